@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(samestep VERSION 0.1.0 LANGUAGES CXX)
+
+option(SAMESTEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SAMESTEP_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(SAMESTEP_CCACHE ccache)
+if(SAMESTEP_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${SAMESTEP_CCACHE})
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+if(SAMESTEP_TESTS)
+  enable_testing()
+  add_subdirectory(testing)
+endif()
+
+# A layer includes only the layers before it.
+add_subdirectory(platform)
+add_subdirectory(core)
+add_subdirectory(world)

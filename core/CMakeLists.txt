@@ -1,0 +1,8 @@
+samestep_layer(core PUBLIC samestep::platform)
+
+# One rounding per operation, in every file that includes these headers: most of the arithmetic is inline.
+if(MSVC)
+  target_compile_options(samestep_core PUBLIC /fp:strict)
+else()
+  target_compile_options(samestep_core PUBLIC -ffp-contract=off -fno-math-errno)
+endif()

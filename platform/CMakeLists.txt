@@ -1,0 +1,1 @@
+samestep_layer(platform PUBLIC Threads::Threads)

@@ -1,0 +1,7 @@
+add_library(samestep_testing STATIC main.cpp support.cpp)
+target_include_directories(samestep_testing PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(samestep_testing PRIVATE SAMESTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(samestep_testing PUBLIC deps::doctest)
+if(NOT MSVC)
+  target_compile_options(samestep_testing PRIVATE -O0)
+endif()

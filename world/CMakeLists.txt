@@ -1,0 +1,1 @@
+samestep_layer(world PUBLIC samestep::core deps::json deps::fmt)
