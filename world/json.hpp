@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,6 +16,12 @@ enum class JsonKind : std::uint8_t { null, boolean, number, string, array, objec
 
 /// Nesting beyond this is refused. It leaves room for a tree of `kMaxTreeDepth` levels inside an artifact.
 inline constexpr std::size_t kMaxJsonDepth = 2100;
+
+/// A document with more values than this is refused, which keeps one below 400 MB of memory besides its text.
+inline constexpr std::size_t kMaxJsonValues = 16'000'000;
+
+/// Hex digits in either case, with or without "0x"; none for anything else, or for more than 32 bits.
+[[nodiscard]] std::optional<std::uint32_t> parse_hex(std::string_view text);
 
 struct JsonNode;
 
@@ -47,6 +54,9 @@ class Json {
   [[nodiscard]] std::string_view key() const;
   [[nodiscard]] std::optional<Json> find(std::string_view key) const;
   [[nodiscard]] Json operator[](std::string_view key) const;
+
+  /// Throws if this object has a member that is not among `keys`, and suggests the nearest that is.
+  void allow_only(std::initializer_list<std::string_view> keys) const;
 
   /// Throws an `Error` that names the document and this value's place in it.
   [[noreturn]] void fail(const std::string& cause) const;
