@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/cells/cell.hpp"
+
+namespace samestep {
+
+/// Looks cells up by id, in a world that is loaded or in one that is still loading.
+class CellFinder {
+ public:
+  virtual ~CellFinder() = default;
+
+  /// Null if it is missing.
+  [[nodiscard]] const Landblock* landblock(LandblockId id) {
+    Recent& recent = recent_[((column_of(id) % kRecentSide) * kRecentSide) + (row_of(id) % kRecentSide)];
+    if (recent.id != raw(id)) recent = {raw(id), find_landblock(id)};
+    return recent.landblock;
+  }
+
+  /// Null if the landblock is missing or the id names no land cell. Throws for a room that its landblock lacks.
+  [[nodiscard]] const Cell* cell(CellId id) {
+    if (id == CellId::nowhere) return nullptr;
+    const Landblock* block = landblock(landblock_of(id));
+    if (block == nullptr) return nullptr;
+    if (!is_indoor(id)) return is_land_cell(id) ? &block->land[land_cell_index(id)] : nullptr;
+    const Room* room = block->room(short_id(id));
+    return room != nullptr ? room : &load_room(id);
+  }
+
+ protected:
+  [[nodiscard]] virtual const Landblock* find_landblock(LandblockId id) = 0;
+
+  /// Called for a room that its landblock does not hold, or not yet. Throws unless it is overridden.
+  virtual const Room& load_room(CellId id);
+
+  void forget_landblocks() { recent_ = {}; }
+
+ private:
+  /// A square of landblocks this wide fits in the table without a clash.
+  static constexpr int kRecentSide = 4;
+
+  struct Recent {
+    int id = -1;
+    const Landblock* landblock = nullptr;
+  };
+  std::array<Recent, std::size_t{kRecentSide} * kRecentSide> recent_;
+};
+
+}  // namespace samestep

@@ -1,0 +1,1 @@
+samestep_layer(harness PUBLIC samestep::world samestep::oracle samestep::flat samestep::bake PRIVATE deps::xxhash)

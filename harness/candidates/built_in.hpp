@@ -1,0 +1,18 @@
+/// The implementations that samestep brings along.
+#pragma once
+
+#include "harness/candidates/implementation.hpp"
+
+namespace samestep {
+
+/// "graph", "flat" or "fault:NAME", each perhaps followed by "@RULES". Throws for anything else, so a name from a file
+/// can never start a process or load a library.
+[[nodiscard]] std::shared_ptr<const Implementation> built_in(std::string_view name);
+
+/// A preset, then any number of "+rule" or "-rule": "ace+edge_slide_moves". Throws for an unknown name.
+[[nodiscard]] Rules parse_rules(std::string_view text);
+
+/// The shortest text that `parse_rules` reads as `rules`.
+[[nodiscard]] std::string to_text(Rules rules);
+
+}  // namespace samestep
