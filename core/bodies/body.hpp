@@ -27,9 +27,9 @@ struct Body {
   DynamicObject* object = nullptr;  ///< In the scene of the engine that moves it.
   TransientState transient_state;
 
-  Vec velocity;      ///< In world axes. Walking never goes through it.
-  Vec acceleration;  ///< Stored: it changes only when contact does.
-  Vec omega;         ///< Spin, in radians per second.
+  Vec velocity;       ///< In world axes. Walking never goes through it.
+  Vec acceleration;   ///< Stored: it changes only when contact does.
+  Vec omega;          ///< Spin, in radians per second.
   Vec walk_velocity;  ///< What animation would supply, in the body's own axes.
   Vec walk_omega;
   float friction = 0.95F;    ///< The fraction of speed lost per second on the ground.

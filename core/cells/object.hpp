@@ -12,8 +12,8 @@ namespace samestep {
 /// A shape as a storage has loaded it.
 struct Shape {
   ModelId id{};
-  Sphere bound;  ///< Of the tree's root or, without a tree, the drawing sphere.
-  Box box;       ///< Around all its vertices, used or not.
+  Sphere bound;                             ///< Of the tree's root or, without a tree, the drawing sphere.
+  Box box;                                  ///< Around all its vertices, used or not.
   std::shared_ptr<const PhysicsTree> tree;  ///< Null unless it has a physics polygon.
 };
 

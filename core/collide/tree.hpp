@@ -1,7 +1,8 @@
 /// What a storage's trees must answer. `oracle/` and `flat/` each implement all of it, and share none of it.
 ///
 /// Queries work in the tree's own space and never change it. A missing child counts as a leaf without polygons.
-/// Quirk: ACE loads the root of a physics tree as an inner node whatever it is, so a tree that is one leaf hits nothing.
+/// Quirk: ACE loads the root of a physics tree as an inner node whatever it is, so a tree that is one leaf hits
+/// nothing.
 #pragma once
 
 #include <optional>

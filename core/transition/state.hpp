@@ -28,17 +28,17 @@ enum class Outcome : std::uint8_t {
 enum class InsertType : std::uint8_t { transition, placement, initial_placement };
 
 enum class MoverFlag : std::uint32_t {
-  contact = 0x1,            ///< It rested on some plane at the start of this step.
-  on_walkable = 0x2,        ///< That plane is flat enough to stand on.
-  is_viewer = 0x4,          ///< A camera.
-  path_clipped = 0x8,       ///< It stops at the first hit instead of sliding.
-  free_rotate = 0x10,       ///< It takes the end orientation at once.
-  perfect_clip = 0x40,      ///< On a clipped hit it advances to the point of impact.
-  is_impenetrable = 0x80,   ///< A player that blocks, and is blocked by, every other player.
-  is_player = 0x100,        ///< It passes through other players, with exceptions.
-  edge_slide = 0x200,       ///< It slides along a drop instead of walking off it.
-  ignore_creatures = 0x400, ///< Creatures are reported but do not block.
-  is_pk = 0x800,            ///< It blocks other such players, as does the next.
+  contact = 0x1,             ///< It rested on some plane at the start of this step.
+  on_walkable = 0x2,         ///< That plane is flat enough to stand on.
+  is_viewer = 0x4,           ///< A camera.
+  path_clipped = 0x8,        ///< It stops at the first hit instead of sliding.
+  free_rotate = 0x10,        ///< It takes the end orientation at once.
+  perfect_clip = 0x40,       ///< On a clipped hit it advances to the point of impact.
+  is_impenetrable = 0x80,    ///< A player that blocks, and is blocked by, every other player.
+  is_player = 0x100,         ///< It passes through other players, with exceptions.
+  edge_slide = 0x200,        ///< It slides along a drop instead of walking off it.
+  ignore_creatures = 0x400,  ///< Creatures are reported but do not block.
+  is_pk = 0x800,             ///< It blocks other such players, as does the next.
   is_pk_lite = 0x1000,
 };
 
@@ -129,8 +129,8 @@ struct Path {
   InsertType insert_type = InsertType::transition;
   InsertType backup = InsertType::transition;  ///< One slot too.
 
-  bool step_up = false;  ///< A step up is in progress.
-  Vec step_up_normal;    ///< Of the surface that caused it, or that caused a landing.
+  bool step_up = false;          ///< A step up is in progress.
+  Vec step_up_normal;            ///< Of the surface that caused it, or that caused a landing.
   bool step_down = false;        ///< A search for ground is in progress, as it is during a step up.
   float step_down_amt = 0;       ///< The height of that search.
   float walk_interp = 0;         ///< The fraction of that height, or of a landing move, not yet given back.
@@ -148,10 +148,10 @@ struct Path {
   bool neg_step_up = false;   ///< The answer is a step up, not a slide.
   Vec neg_collision_normal;
 
-  bool obstruction_ethereal = false;    ///< The object under test is only to be detected.
-  bool hits_interior_cell = false;      ///< The last cell list included a room.
-  bool building_check = false;          ///< The tree under test is a building's shell.
-  bool placement_allows_sliding = true; ///< A placement may search nearby for room.
+  bool obstruction_ethereal = false;     ///< The object under test is only to be detected.
+  bool hits_interior_cell = false;       ///< The last cell list included a room.
+  bool building_check = false;           ///< The tree under test is a building's shell.
+  bool placement_allows_sliding = true;  ///< A placement may search nearby for room.
 
   [[nodiscard]] bool has_head() const { return num_sphere > 1; }
   [[nodiscard]] std::size_t sphere_count() const { return static_cast<std::size_t>(num_sphere); }
@@ -213,8 +213,8 @@ struct Contact {
   bool collision_normal_valid = false;  ///< Something was hit during this move. It stays set between steps.
   Vec collision_normal;
 
-  std::vector<ObjectId> collide_object;  ///< In order of first touch.
-  std::int32_t num_collide_object = 0;   ///< How many were ever appended.
+  std::vector<ObjectId> collide_object;          ///< In order of first touch.
+  std::int32_t num_collide_object = 0;           ///< How many were ever appended.
   std::optional<ObjectId> last_collided_object;  ///< The latest that blocked.
   bool collided_with_environment = false;        ///< Terrain, a room or a static was hit without prior contact.
   std::int32_t frames_stationary_fall = 0;       ///< 0 to 3: steps in a row in which a falling mover got nowhere.

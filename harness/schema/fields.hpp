@@ -34,23 +34,26 @@ void reset(T& value) {
 
 #define SAMESTEP_FIELDS(Record, ...) SAMESTEP_SPARSE_FIELDS(Record, static_cast<std::size_t>(-1), __VA_ARGS__)
 
+#define SAMESTEP_SPARSE_FIELDS(Record, first_sparse, ...)                \
+  template <>                                                            \
+  struct FieldList<Record> {                                             \
+    SAMESTEP_FIELD_LIST_BODY(#Record, Record, first_sparse, __VA_ARGS__) \
+  }
+
 // A structured binding must name every member, which is what checks the list.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define SAMESTEP_SPARSE_FIELDS(Record, first_sparse, ...)             \
-  template <>                                                         \
-  struct FieldList<Record> {                                          \
-    static constexpr std::string_view kName = #Record;                \
-    static constexpr std::string_view kNames = #__VA_ARGS__;          \
-    static constexpr std::size_t kFirstSparse = first_sparse;         \
-    template <class Visit>                                            \
-    static void visit(const Record& the_record, Visit&& the_visit) {  \
-      const auto& [__VA_ARGS__] = the_record;                         \
-      the_visit(__VA_ARGS__);                                         \
-    }                                                                 \
-    static bool is_in_order(const Record& the_record) {               \
-      const auto& [__VA_ARGS__] = the_record;                         \
-      return true SAMESTEP_EACH(SAMESTEP_IS_MEMBER, __VA_ARGS__);     \
-    }                                                                 \
+#define SAMESTEP_FIELD_LIST_BODY(name, Record, first_sparse, ...)  \
+  static constexpr std::string_view kName = name;                  \
+  static constexpr std::string_view kNames = #__VA_ARGS__;         \
+  static constexpr std::size_t kFirstSparse = first_sparse;        \
+  template <class Visit>                                           \
+  static void visit(const Record& the_record, Visit&& the_visit) { \
+    const auto& [__VA_ARGS__] = the_record;                        \
+    the_visit(__VA_ARGS__);                                        \
+  }                                                                \
+  static bool is_in_order(const Record& the_record) {              \
+    const auto& [__VA_ARGS__] = the_record;                        \
+    return true SAMESTEP_EACH(SAMESTEP_IS_MEMBER, __VA_ARGS__);    \
   }
 
 #define SAMESTEP_IS_MEMBER(member) &&(static_cast<const void*>(&member) == &the_record.member)
