@@ -111,6 +111,12 @@ class Builder {
 
 }  // namespace
 
+std::size_t most_json_values(std::string_view text) {
+  // Every value but the first follows one of these.
+  const auto marks = std::count_if(text.begin(), text.end(), [](char c) { return c == ',' || c == '[' || c == '{'; });
+  return static_cast<std::size_t>(marks) + 1;
+}
+
 JsonStore::JsonStore(std::string_view json, std::string document_name) : name(std::move(document_name)) {
   if (json.size() > kMaxTextFileBytes) {
     throw Error(formatted("{}: is larger than the limit of {} MiB", name, kMaxTextFileBytes >> 20U));
@@ -120,9 +126,7 @@ JsonStore::JsonStore(std::string_view json, std::string document_name) : name(st
   // The parser would take a zero byte for the end, and ignore what follows.
   if (const std::size_t zero = json.find('\0'); zero != std::string_view::npos) builder.fail_at(zero, "a zero byte");
 
-  // Every value but the first follows one of these, so nothing has to grow, which would double the memory.
-  const auto marks = std::count_if(json.begin(), json.end(), [](char c) { return c == ',' || c == '[' || c == '{'; });
-  nodes.reserve(std::min(static_cast<std::size_t>(marks) + 1, kMaxJsonValues));
+  nodes.reserve(std::min(most_json_values(json), kMaxJsonValues));  // Growing would double the memory.
   texts.reserve(json.size() + 2);
   nlohmann::json::sax_parse(json.data(), json.data() + json.size(), &builder);
 }

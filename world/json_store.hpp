@@ -1,9 +1,12 @@
-/// How a parsed JSON document is held. For json.cpp only.
+/// How a parsed JSON document is held. For world/ only.
 #pragma once
 
 #include "world/json.hpp"
 
 namespace samestep {
+
+/// A close upper bound on the number of values in `text`, found without parsing it.
+[[nodiscard]] std::size_t most_json_values(std::string_view text);
 
 struct JsonStore;
 

@@ -7,6 +7,10 @@
 
 #include "world/world.hpp"
 
+namespace samestep {
+struct SceneTables;
+}  // namespace samestep
+
 namespace samestep::world {
 
 enum class SourceKind : std::uint8_t { town, world_file, data_files, dumps, random, memory };
@@ -42,6 +46,9 @@ class Source {
 
   /// The whole world if it is held in memory, with its sites, names and load order; null if it is read on demand.
   [[nodiscard]] virtual const World* whole() const = 0;
+
+  /// The tables from which the landblocks' scenery is derived; null if it is simply listed.
+  [[nodiscard]] virtual const SceneTables* scene_tables() const { return nullptr; }
 };
 
 /// A source over a world in memory. Throws unless the world is consistent. `info.provenance` is taken from the world.
