@@ -56,7 +56,8 @@ struct Doorway {
 [[nodiscard]] CellStruct box_room(std::uint32_t id, const Box& box, std::span<const Doorway> doorways);
 
 /// A room of that struct, each of whose portals is an exit until `join_rooms` says otherwise.
-[[nodiscard]] CellRecord make_room(CellId id, EnvironmentId environment, const CellStruct& geometry, const Frame& frame);
+[[nodiscard]] CellRecord make_room(CellId id, EnvironmentId environment, const CellStruct& geometry,
+                                   const Frame& frame);
 
 /// Makes a portal of each room lead to the other, and lists each as visible from the other.
 void join_rooms(CellRecord& a, std::uint16_t portal_of_a, CellRecord& b, std::uint16_t portal_of_b);

@@ -167,8 +167,11 @@ void add_random_house(Rng& rng, World& world, LandblockRecord& landblock, Vec gr
 
   const CellPoint step = adjust_to_outside(cell_in(landblock.id, ShortCellId::outdoors),
                                            local_to_global(plan.frame, {0, box.min.y - 1.5F, 0}));
-  world.sites.push_back({formatted("entrance-{}", world.sites.size()), step.cell,
-                         {step.point.x, step.point.y, ground.z + 0.005F}, plan.frame.origin, 4});
+  world.sites.push_back({formatted("entrance-{}", world.sites.size()),
+                         step.cell,
+                         {step.point.x, step.point.y, ground.z + 0.005F},
+                         plan.frame.origin,
+                         4});
 }
 
 void add_random_dungeon(Rng& rng, World& world, LandblockRecord& landblock, std::span<const ModelId> furniture) {

@@ -186,7 +186,8 @@ class DumpReader {
     }
     const auto is_behind_some = [&](Vec point) {
       constexpr float kSlack = 0.05F;
-      return std::any_of(planes.begin(), planes.end(), [&](const Plane& p) { return plane_distance(p, point) < -kSlack; });
+      return std::any_of(planes.begin(), planes.end(),
+                         [&](const Plane& p) { return plane_distance(p, point) < -kSlack; });
     };
     if (std::any_of(geometry.vertices.begin(), geometry.vertices.end(), is_behind_some)) {
       note("the room is not convex, so its cell tree leaves out part of it.");

@@ -69,7 +69,8 @@ void mark_seen_outside(Cells& cells) {
     CellRecord& room = found->second.room;
     room.flags = CellRecord::kSeenOutside;
     for (const ShortCellId seen : room.visible) pending.push_back(cell_in(landblock_of(room.id), seen));
-    for (const PortalRecord& portal : room.portals) pending.push_back(cell_in(landblock_of(room.id), portal.other_cell));
+    for (const PortalRecord& portal : room.portals)
+      pending.push_back(cell_in(landblock_of(room.id), portal.other_cell));
   }
 }
 
@@ -152,7 +153,8 @@ DumpWorld read_dumps(const std::filesystem::path& file_or_folder) {
   std::vector<std::string> notes{
       "Dumps hold no trees: these were built by samestep and are not the game's, so ties may fall otherwise."};
   if (!dumps.cells.empty()) {
-    notes.emplace_back("Dumps hold no terrain or statics: the ground is flat, at each landblock's lowest exit or at 0.");
+    notes.emplace_back(
+        "Dumps hold no terrain or statics: the ground is flat, at each landblock's lowest exit or at 0.");
   }
   if (!dumps.shapes.empty()) notes.emplace_back("Dumped shapes have no position, so they serve for tree queries only.");
   if (dead_ends != 0) notes.push_back(formatted("Portals that lead to a cell with no dump: {}.", dead_ends));
