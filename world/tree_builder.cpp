@@ -154,6 +154,7 @@ class Builder {
 
     pieces = {};
     const std::size_t listed_before = listed_;
+    const std::size_t solid_before = solid_leaves_;
     const std::size_t share = front.empty() ? 0 : std::uint64_t{place.budget} * front.size() / total;
     const std::int32_t pos = add_node(std::move(front), {place.depth + 1, share, false});
     const std::size_t rest = place.budget - (listed_ - listed_before);
@@ -161,6 +162,8 @@ class Builder {
     tree_[index].plane = split->plane;
     tree_[index].pos = pos;
     tree_[index].neg = neg;
+    // A sphere deep in the solid is far from this node's polygons, and must reach its leaf all the same.
+    if (solid_leaves_ != solid_before) tree_[index].sphere = tree_[0].sphere;
     return static_cast<std::int32_t>(index);
   }
 
@@ -171,6 +174,7 @@ class Builder {
     node.solid = solid_ && place.behind_face && is_uncut ? 1 : 0;
     for (const Piece& piece : pieces) node.polygons.push_back(piece.face->id);
     listed_ += pieces.size();
+    solid_leaves_ += node.solid == 1 ? 1 : 0;
   }
 
   [[nodiscard]] static Sphere bound(const Pieces& pieces) {
@@ -247,6 +251,7 @@ class Builder {
   Tree tree_;
   std::int32_t leaves_ = 0;
   std::size_t listed_ = 0;
+  std::size_t solid_leaves_ = 0;
 };
 
 }  // namespace

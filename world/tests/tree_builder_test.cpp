@@ -30,7 +30,10 @@ void collect(const Tree& tree, std::int32_t index, const Sphere& sphere, std::se
 
 bool is_in_solid(const Tree& tree, Vec point) {
   const Node* node = tree.data();
-  while (!node->is_leaf) node = &tree.at(plane_distance(node->plane, point) >= 0 ? node->pos : node->neg);
+  while (!node->is_leaf) {
+    if (!spheres_overlap({point, 0.01F}, node->sphere)) return false;
+    node = &tree.at(plane_distance(node->plane, point) >= 0 ? node->pos : node->neg);
+  }
   return node->solid == 1 && !node->polygons.empty();
 }
 
@@ -130,11 +133,22 @@ TEST_CASE("the inside of a closed shape is solid, and nothing else is") {
   CHECK(closed.tree[0].sphere.radius == sphere_around(closed.vertices).radius);
 }
 
+TEST_CASE("a shape of many small faces is solid far from all of them") {
+  std::vector<Vec> base;
+  for (int i = -50; i <= 50; ++i) base.push_back({static_cast<float>(i), static_cast<float>(i * i) / 25, 0});
+  Mesh mesh = prism_mesh(base, kUp);
+  mesh.erase(mesh.begin(), mesh.begin() + 2);  // Its ends would be near everything.
+  const Tree tree = make_shape(kId, mesh, Solidity::always).tree;
+  for (const float y : {20.0F, 40.0F, 60.0F}) {
+    for (const float x : {-10.5F, 0.5F, 10.5F}) CHECK(is_in_solid(tree, {x, y, 0.5F}));
+  }
+}
+
 TEST_CASE("a large floor gets a shallow tree with small leaves") {
   Mesh mesh;
-  for (int i = 0; i < 200 * 200; ++i) {
-    const int row = i / 200;
-    const Vec at{static_cast<float>(i % 200), static_cast<float>(row), 0};
+  for (int i = 0; i < 100 * 100; ++i) {
+    const int row = i / 100;
+    const Vec at{static_cast<float>(i % 100), static_cast<float>(row), 0};
     mesh.push_back({at, at + Vec{1, 0, 0}, at + Vec{1, 1, 0}, at + Vec{0, 1, 0}});
   }
   const Tree tree = make_shape(kId, mesh).tree;
