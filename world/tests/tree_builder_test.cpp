@@ -54,6 +54,7 @@ void check_finds_every_overlap(const Shape& shape, Rng& rng) {
   REQUIRE_FALSE(shape.tree.at(0).is_leaf);
   std::vector<std::vector<Vec>> outlines;
   std::vector<Plane> planes;
+  planes.reserve(shape.polygons.size());
   for (const Polygon& polygon : shape.polygons) {
     planes.push_back(make_plane(outlines.emplace_back(outline_of(polygon, shape.vertices))));
   }
