@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "platform/error.hpp"
 #include "world/json.hpp"
 #include "world/json_writer.hpp"
 #include "world/world.hpp"
@@ -22,5 +23,6 @@ void write_world(JsonWriter& out, const World& world);
 
 /// Atomic. Refuses a world so large that the file could not be read back.
 void write_world_file(const std::filesystem::path& file, const World& world);
+[[nodiscard]] Error too_large_for_world_file(const std::filesystem::path& file);
 
 }  // namespace samestep::world

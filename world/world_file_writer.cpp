@@ -274,6 +274,10 @@ class WorldWriter {
 
 void write_world(JsonWriter& out, const World& world) { WorldWriter(out, world.names).write(world); }
 
+Error too_large_for_world_file(const std::filesystem::path& file) {
+  return Error(to_utf8(file) + ": the world is too large for a world file; choose some landblocks, or write data files");
+}
+
 void write_world_file(const std::filesystem::path& file, const World& world) {
   AtomicFile output(file);
   std::size_t values = 1;
@@ -281,7 +285,7 @@ void write_world_file(const std::filesystem::path& file, const World& world) {
     output.write(text);
     values += most_json_values(text) - 1;
     if (output.size() < kMaxTextFileBytes && values <= kMaxJsonValues) return;
-    throw Error(to_utf8(file) + ": the world is too large for a world file; choose some landblocks, or write data files");
+    throw too_large_for_world_file(file);
   });
   write_world(out, world);
   output.write("\n");
