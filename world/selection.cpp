@@ -15,7 +15,8 @@ namespace {
     return std::abs(column_of(other) - column_of(id)) + std::abs(row_of(other) - row_of(id));
   };
   const std::vector<LandblockId> all = source.landblock_ids();
-  const auto nearest = std::min_element(all.begin(), all.end(), [&](auto a, auto b) { return distance(a) < distance(b); });
+  const auto nearest =
+      std::min_element(all.begin(), all.end(), [&](auto a, auto b) { return distance(a) < distance(b); });
   const std::string hint = nearest == all.end() ? "" : formatted("; did you mean {}, the nearest?", to_hex(*nearest));
   throw Error(formatted("{}: it has no landblock {}{}", source.info().name, to_hex(id), hint));
 }
@@ -34,7 +35,8 @@ class Needs {
     for (const CellId cell_id : source_.cell_ids(id)) {
       const auto cell = source_.cell(cell_id);
       add_models(cell->statics);
-      if (environments_.insert(cell->environment).second) require(source_.environment(cell->environment), cell->environment);
+      if (environments_.insert(cell->environment).second)
+        require(source_.environment(cell->environment), cell->environment);
     }
   }
 
@@ -49,7 +51,9 @@ class Needs {
 
   [[nodiscard]] Selection selection(std::vector<LandblockId> landblocks) const {
     const auto first_setup = std::find_if(models_.begin(), models_.end(), is_setup);
-    return {std::move(landblocks), {models_.begin(), first_setup}, {first_setup, models_.end()},
+    return {std::move(landblocks),
+            {models_.begin(), first_setup},
+            {first_setup, models_.end()},
             {environments_.begin(), environments_.end()}};
   }
 
@@ -71,7 +75,9 @@ class Needs {
 
   template <class Record, class Id>
   void require(const std::shared_ptr<Record>& record, Id id) const {
-    if (!record) throw Error(formatted("{}: the chosen landblocks need {}, which does not exist", source_.info().name, to_hex(id)));
+    if (!record)
+      throw Error(
+          formatted("{}: the chosen landblocks need {}, which does not exist", source_.info().name, to_hex(id)));
   }
 
   const Source& source_;

@@ -33,7 +33,8 @@ class Index {
 
   [[nodiscard]] std::vector<Id> ids(Id first = Id{}, Id last = static_cast<Id>(~0U >> (32 - (8 * sizeof(Id))))) const {
     std::vector<Id> ids;
-    for (auto at = records_.lower_bound(first); at != records_.end() && at->first <= last; ++at) ids.push_back(at->first);
+    for (auto at = records_.lower_bound(first); at != records_.end() && at->first <= last; ++at)
+      ids.push_back(at->first);
     return ids;
   }
 

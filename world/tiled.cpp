@@ -22,7 +22,8 @@ class TiledSource final : public Source {
       rooms += own;
     }
     if (bare_.empty() && with_rooms_.empty()) throw Error(pattern_->info().name + ": has no landblock to tile");
-    if (rooms > 0) count_with_rooms_ = bare_.empty() ? count_ : std::min(count_, size.cells * with_rooms_.size() / rooms);
+    if (rooms > 0)
+      count_with_rooms_ = bare_.empty() ? count_ : std::min(count_, size.cells * with_rooms_.size() / rooms);
     while (side_ * side_ < count_) ++side_;
   }
 
@@ -39,7 +40,8 @@ class TiledSource final : public Source {
 
   std::vector<LandblockId> landblock_ids() const override {
     std::vector<LandblockId> ids(count_);
-    for (std::size_t i = 0; i < count_; ++i) ids[i] = landblock_at(static_cast<int>(i / side_), static_cast<int>(i % side_));
+    for (std::size_t i = 0; i < count_; ++i)
+      ids[i] = landblock_at(static_cast<int>(i / side_), static_cast<int>(i % side_));
     return ids;
   }
 

@@ -167,7 +167,8 @@ class ReferenceChecker {
     const auto room = std::find_if(environment->structs.begin(), environment->structs.end(),
                                    [&](const CellStruct& each) { return each.id == cell.cell_struct; });
     if (room == environment->structs.end()) {
-      throw Error(formatted("it names struct {}, which environment {} lacks", cell.cell_struct, to_hex(cell.environment)));
+      throw Error(
+          formatted("it names struct {}, which environment {} lacks", cell.cell_struct, to_hex(cell.environment)));
     }
     for (std::size_t i = 0; i < cell.portals.size(); ++i) {
       const PolygonId id = cell.portals[i].polygon;
@@ -194,7 +195,8 @@ class ReferenceChecker {
         const auto inner = source_.cell(cell_in(landblock.id, portal.other_cell));
         if (inner && (portal.other_portal == kNoPortal || portal.other_portal < inner->portals.size())) continue;
         const std::string target = inner ? formatted("portal {} of ", portal.other_portal) : "";
-        throw Error(formatted("building {} leads to {}cell {}, which does not exist", i, target, to_hex(portal.other_cell)));
+        throw Error(
+            formatted("building {} leads to {}cell {}, which does not exist", i, target, to_hex(portal.other_cell)));
       }
     }
   }
@@ -252,12 +254,14 @@ void validate(const LandblockRecord& landblock) {
     for (const CellId cell : object.cells) check_cell_id(owner, cell);
     names.push_back(object.name);
   }
-  if (const auto name = repeated_in(names)) throw Error(formatted("resolved static {} appears twice", to_string(*name)));
+  if (const auto name = repeated_in(names))
+    throw Error(formatted("resolved static {} appears twice", to_string(*name)));
 }
 
 void validate(const CellRecord& cell) {
   if (!is_room(short_id(cell.id))) throw Error("a room's id must end in 0x0100 to 0xFFFD");
-  if (const auto id = repeated_in(cell.visible)) throw Error(formatted("it lists cell {} as visible twice", to_hex(*id)));
+  if (const auto id = repeated_in(cell.visible))
+    throw Error(formatted("it lists cell {} as visible twice", to_hex(*id)));
 }
 
 void validate_references(const Source& source) { ReferenceChecker(source).check_all(); }

@@ -275,7 +275,8 @@ class WorldWriter {
 void write_world(JsonWriter& out, const World& world) { WorldWriter(out, world.names).write(world); }
 
 Error too_large_for_world_file(const std::filesystem::path& file) {
-  return Error(to_utf8(file) + ": the world is too large for a world file; choose some landblocks, or write data files");
+  return Error(to_utf8(file) +
+               ": the world is too large for a world file; choose some landblocks, or write data files");
 }
 
 void write_world_file(const std::filesystem::path& file, const World& world) {

@@ -58,7 +58,8 @@ Vec displacement(const SceneEntry& entry, std::uint32_t index, VertexDice dice) 
 Quat orientation_on(const Plane& ground, const SceneEntry& entry, std::uint32_t index, VertexDice dice) {
   if (entry.align) return set_heading(entry.base.orientation, vector_heading(-ground.normal));
   if (!(entry.max_rotation > 0)) return entry.base.orientation;
-  return set_heading(entry.base.orientation, narrow(dice.roll(VertexDice::rotation, index) * widen(entry.max_rotation)));
+  return set_heading(entry.base.orientation,
+                     narrow(dice.roll(VertexDice::rotation, index) * widen(entry.max_rotation)));
 }
 
 float scale_of(const SceneEntry& entry, std::uint32_t index, VertexDice dice) {
@@ -120,8 +121,8 @@ bool on_road(const LandblockRecord& landblock, Vec point) {
   const auto corner = [&](std::size_t east, std::size_t north, unsigned bit) {
     return (landblock.terrain[(kVerticesPerSide * (x + east)) + y + north] & 3U) != 0 ? bit : 0;
   };
-  const bool west = dx < kHalfWidth, east = dx > kCellSide - kHalfWidth;
-  const bool south = dy < kHalfWidth, north = dy > kCellSide - kHalfWidth;
+  const bool west = dx<kHalfWidth, east = dx> kCellSide - kHalfWidth;
+  const bool south = dy<kHalfWidth, north = dy> kCellSide - kHalfWidth;
   switch (corner(0, 0, kSw) | corner(0, 1, kNw) | corner(1, 0, kSe) | corner(1, 1, kNe)) {
     case 0: return false;
     case kSw: return dx + dy < kHalfWidth;
@@ -143,7 +144,8 @@ bool on_road(const LandblockRecord& landblock, Vec point) {
 }
 
 std::vector<SceneryPlacement> place_scenery(const SceneTables& tables, const LandblockRecord& landblock,
-                                            const Terrain& terrain, const std::function<Footprint(ModelId)>& footprint) {
+                                            const Terrain& terrain,
+                                            const std::function<Footprint(ModelId)>& footprint) {
   std::vector<SceneryPlacement> scenery;
   for (std::size_t vertex = 0; vertex < kLandVertices; ++vertex) {
     const auto x = static_cast<int>(vertex / kVerticesPerSide);
@@ -155,7 +157,8 @@ std::vector<SceneryPlacement> place_scenery(const SceneTables& tables, const Lan
       const SceneEntry& entry = scene[index];
       if (!(dice.roll(VertexDice::frequency, index) < widen(entry.frequency)) || entry.weenie != 0) continue;
       const Vec away = displacement(entry, index, dice);
-      const Vec point{(static_cast<float>(x) * kCellSide) + away.x, (static_cast<float>(y) * kCellSide) + away.y, away.z};
+      const Vec point{(static_cast<float>(x) * kCellSide) + away.x, (static_cast<float>(y) * kCellSide) + away.y,
+                      away.z};
       const std::optional<Spot> spot = free_ground(landblock, terrain, point);
       if (!spot || !(spot->ground.normal.z >= entry.min_slope && spot->ground.normal.z <= entry.max_slope)) continue;
       const Frame frame{spot->point, orientation_on(spot->ground, entry, index, dice)};

@@ -30,9 +30,8 @@ TEST_CASE("scenery stands where a separate calculation from the documented formu
   const SceneEntry bush{kBush, {{1, 2, 0}}, 0.1F, 7, 9, 0.5F, 2, 360};
   const SceneEntry spawned{.frequency = 1, .weenie = 1};
   const SceneEntry rock{kRock, {{3, -1, 0}}, 0.15F, 10, 0, 1.25F, 1.25F, 90};
-  const SceneTables tables{.group_of = {{}, {}, {0, 0, 0, 1}},
-                           .groups = {{}, {10, 20}},
-                           .scenes = {{10, {bush}}, {20, {spawned, rock}}}};
+  const SceneTables tables{
+      .group_of = {{}, {}, {0, 0, 0, 1}}, .groups = {{}, {10, 20}}, .scenes = {{10, {bush}}, {20, {spawned, rock}}}};
   LandblockRecord landblock{.id = kLandblock};
   landblock.terrain.fill((2U << 2U) | (3U << 11U));
   landblock.heights.fill(6);
@@ -101,7 +100,8 @@ TEST_CASE("a road runs between its corners") {
 
 TEST_CASE("scenery heeds the slope, and can face uphill") {
   LandblockRecord landblock{.id = kLandblock};
-  for (std::size_t i = 0; i < kLandVertices; ++i) landblock.heights[i] = static_cast<std::uint8_t>(24 * (i / kVerticesPerSide));
+  for (std::size_t i = 0; i < kLandVertices; ++i)
+    landblock.heights[i] = static_cast<std::uint8_t>(24 * (i / kVerticesPerSide));
   CHECK(scenery_of(thicket({.min_slope = 0.75F}), landblock).empty());
   CHECK(scenery_of(thicket({.max_slope = 0.7F}), landblock).empty());
   const Position at = scenery_of(thicket({.align = true}), landblock).at(0).position;

@@ -127,7 +127,8 @@ std::vector<std::uint32_t> Container::ids(const Wanted& wanted) const {
   return ids;
 }
 
-ContainerWriter::ContainerWriter(const std::filesystem::path& file, FileKind kind, std::string_view text) : file_(file) {
+ContainerWriter::ContainerWriter(const std::filesystem::path& file, FileKind kind, std::string_view text)
+    : file_(file) {
   // The figures of the game's own files, in case a reader looks at them.
   constexpr std::size_t kFirstBlock = 1024;
   const bool is_portal = kind == FileKind::portal;

@@ -81,7 +81,8 @@ Region read_region(const Container& portal) {
     for (const std::uint32_t id : group) {
       if (region->tables.scenes.contains(id)) continue;
       auto scene = id >> 24U == 0x12 ? read_record(portal, "scene", id, decode_scene) : std::nullopt;
-      if (!scene) throw Error(formatted("{}: the region names scene 0x{:08X}, which does not exist", portal.name(), id));
+      if (!scene)
+        throw Error(formatted("{}: the region names scene 0x{:08X}, which does not exist", portal.name(), id));
       region->tables.scenes.emplace(id, std::move(*scene));
     }
   }
@@ -225,7 +226,8 @@ Container open_file(const fs::path& path, FileKind kind) {
   }
   const fs::path folder = is_folder ? path : path.parent_path();
   const std::optional<fs::path> found = find_file(folder, kind);
-  if (!found) throw Error(formatted("{}: {} is missing {}", to_utf8(path), file_name(kind), is_folder ? "from it" : "beside it"));
+  if (!found)
+    throw Error(formatted("{}: {} is missing {}", to_utf8(path), file_name(kind), is_folder ? "from it" : "beside it"));
   Container file(*found);
   if (!is_wanted(file.header())) throw Error(file.name() + ": its header says that it is another kind of data file");
   return file;

@@ -12,7 +12,8 @@ struct Vertices {
 };
 
 Vertices read_vertices(ByteReader& in) {
-  if (const std::uint32_t kind = in.u32(); kind != 1) in.fail(formatted("the vertices are of the unknown kind {}", kind));
+  if (const std::uint32_t kind = in.u32(); kind != 1)
+    in.fail(formatted("the vertices are of the unknown kind {}", kind));
   Vertices vertices;
   for (std::uint32_t left = in.u32(); left > 0; --left) {
     const std::uint16_t id = in.u16();

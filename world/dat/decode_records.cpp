@@ -13,8 +13,8 @@ void for_list(ByteReader& in, ReadItem read_item) {
 
 /// A hook is an event of an animation. Its length is not stored, and follows from its type.
 void skip_hook(ByteReader& in) {
-  constexpr std::array<std::uint8_t, 27> kBodyBytes{0,  4, 4, 28, 0, 1, 4, 16, 12, 16, 12, 16, 8, 40,
-                                                    4,  4, 4, 0,  4, 8, 12, 16, 12, 8, 12, 4,  40};
+  constexpr std::array<std::uint8_t, 27> kBodyBytes{0, 4, 4, 28, 0, 1, 4,  16, 12, 16, 12, 16, 8, 40,
+                                                    4, 4, 4, 0,  4, 8, 12, 16, 12, 8,  12, 4,  40};
   constexpr std::uint32_t kReplaceObject = 5;
   constexpr std::uint16_t kLongId = 0x8000;
   const std::uint32_t type = in.u32();
@@ -71,7 +71,8 @@ void skip_sounds(ByteReader& in) {
 }
 
 void skip_textures(ByteReader& in) {
-  if (const std::uint32_t kind = in.u32(); kind != 0) in.fail(formatted("the texturing is of the unknown kind {}", kind));
+  if (const std::uint32_t kind = in.u32(); kind != 0)
+    in.fail(formatted("the texturing is of the unknown kind {}", kind));
   in.u32();
   for (const std::size_t item_bytes : {8U, 8U, 8U, 44U}) in.skip_list(item_bytes);
 }

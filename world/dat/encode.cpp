@@ -100,7 +100,8 @@ std::string encode(const SetupRecord& setup) {
   ByteWriter out;
   out.put(setup.id, flags | (setup.part_scales.empty() ? 0 : kSetupHasScales)).list(setup.parts);
   out.array(setup.part_scales).zeros(2 * kEmptyList).u32(2);
-  for (const std::uint32_t pose : {kDefaultPose, kRestingPose}) out.u32(pose).array(setup.part_frames).zeros(kEmptyList);
+  for (const std::uint32_t pose : {kDefaultPose, kRestingPose})
+    out.u32(pose).array(setup.part_frames).zeros(kEmptyList);
   out.list(setup.cylinders).list(setup.spheres).put(setup.height, setup.radius, setup.step_up, setup.step_down);
   out.put(setup.sorting_sphere, setup.sorting_sphere).zeros(kEmptyList).zeros(kDefaultIds * sizeof(std::uint32_t));
   return out.bytes();

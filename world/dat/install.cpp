@@ -13,7 +13,9 @@ namespace fs = std::filesystem;
 
 namespace dat {
 
-std::string_view file_name(FileKind kind) { return kind == FileKind::portal ? "client_portal.dat" : "client_cell_1.dat"; }
+std::string_view file_name(FileKind kind) {
+  return kind == FileKind::portal ? "client_portal.dat" : "client_cell_1.dat";
+}
 
 std::optional<fs::path> find_file(const fs::path& folder, FileKind kind) {
   std::optional<fs::path> found;

@@ -106,13 +106,15 @@ TEST_CASE("scenery is derived from the scene tables, which survive an export") {
   const LandblockId id = world.landblocks[0].id;
   static_cast<void>(write_data_files(*source_of(world), folder.path()));
   // This is too wide for the landblock, so it is looked at and never placed.
-  const SetupRecord wide{.id = ModelId{0x02000002}, .parts = {kSlab}, .part_frames = {Frame{}}, .sorting_sphere = {{}, 500}};
+  const SetupRecord wide{
+      .id = ModelId{0x02000002}, .parts = {kSlab}, .part_frames = {Frame{}}, .sorting_sphere = {{}, 500}};
   ContainerWriter portal(folder / "client_portal.dat", FileKind::portal, "");
   portal.add(raw(kSlab), encode(world.shapes[0]));
   for (const SetupRecord& setup : {world.setups[0], wide}) portal.add(raw(setup.id), encode(setup));
   portal.add(raw(world.environments[0].id), encode(world.environments[0]));
-  portal.add(0x12000001, encode_scene(0x12000001, {{.model = wide.id, .frequency = 1},
-                                                   {.model = kSlab, .base = {{1, 1, 0}}, .frequency = 1, .max_scale = 2}}));
+  portal.add(0x12000001,
+             encode_scene(0x12000001, {{.model = wide.id, .frequency = 1},
+                                       {.model = kSlab, .base = {{1, 1, 0}}, .frequency = 1, .max_scale = 2}}));
   portal.add(kRegionId, encode_region({}, {.group_of = {{0}}, .groups = {{0x12000001}}}));
   portal.finish();
   portal.commit();

@@ -40,13 +40,15 @@ TEST_CASE("a written float reads back, directly and through a double") {
 }
 
 TEST_CASE("accessors name the place of what is wrong") {
-  const JsonDocument document(R"({"a": [1, {"id": "a9B4", "n": 3.0, "z": "x\u0000y"}], "big": 18446744073709551615})", "t");
+  const JsonDocument document(R"({"a": [1, {"id": "a9B4", "n": 3.0, "z": "x\u0000y"}], "big": 18446744073709551615})",
+                              "t");
   const Json inner = document.root()["a"].items()[1];
   CHECK(inner["id"].hex() == 0xA9B4);
   CHECK(inner["n"].integer(0, 3) == 3);
   CHECK(inner["z"].string().size() == 3);
   CHECK(document.root()["big"].unsigned_integer() == 0xFFFFFFFFFFFFFFFF);
-  CHECK(testing::error_of([&] { static_cast<void>(inner["n"].string()); }) == "t: a[1].n: expected a string, found 3.0");
+  CHECK(testing::error_of([&] { static_cast<void>(inner["n"].string()); }) ==
+        "t: a[1].n: expected a string, found 3.0");
   CHECK(testing::error_of([&] { static_cast<void>(inner["m"]); }) == R"(t: a[1]: "m" is missing)");
   for (const char* text : {"", "0x", "-1", "0x100000000", " 1", "1g"}) CHECK_FALSE(parse_hex(text).has_value());
 }
@@ -67,8 +69,10 @@ TEST_CASE("the writer lays out, escapes and repairs") {
   out.end_object().f32(float_from_bits(0x7F800000)).f64(2).end_array().key("none").begin_array().end_array();
   out.key("text").string("\"\\\n\x01\xC3\xA9\xC3\xED\xA0\x80").end_object();
   const std::string replaced = "\xEF\xBF\xBD";
-  CHECK(out.text() == "{\n  \"row\": [-1,{\"k\":null},\"7f800000\",2.0],\n  \"none\": [],\n"
-                      "  \"text\": \"\\\"\\\\\\n\\u0001\xC3\xA9" + replaced + replaced + replaced + replaced + "\"\n}");
+  CHECK(out.text() ==
+        "{\n  \"row\": [-1,{\"k\":null},\"7f800000\",2.0],\n  \"none\": [],\n"
+        "  \"text\": \"\\\"\\\\\\n\\u0001\xC3\xA9" +
+            replaced + replaced + replaced + replaced + "\"\n}");
 }
 
 TEST_CASE("a mistyped word gets the nearest match, if one is near") {

@@ -32,7 +32,8 @@ TEST_CASE("a faulty record is refused by name") {
   CHECK(refused("node 1 is unreachable", [](World& w) { w.shapes[0].tree[0].pos = 2; }));
   CHECK(refused("deeper than the limit", [](World& w) { w.shapes[0].tree = chain(kMaxTreeDepth + 1); }));
   CHECK(refused("1 parts but 0 part frames", [](World& w) { w.setups[0].part_frames.clear(); }));
-  CHECK(refused("struct 0: cell tree: it is cyclic", [](World& w) { w.environments[0].structs[0].cell_tree = {{.pos = 0}}; }));
+  CHECK(refused("struct 0: cell tree: it is cyclic",
+                [](World& w) { w.environments[0].structs[0].cell_tree = {{.pos = 0}}; }));
   CHECK(refused("landblock 0xFF00: it is off the map", [](World& w) { w.landblocks[0].id = LandblockId{0xFF00}; }));
   CHECK(refused("a room's id must", [](World& w) { w.cells[0].id = CellId{0xA9B40001}; }));
   CHECK(refused("visible twice", [](World& w) { w.cells[0].visible.assign(2, ShortCellId::first_room); }));

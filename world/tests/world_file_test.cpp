@@ -30,7 +30,8 @@ bool same_json(Json a, Json b) {
   const std::vector<Json> left = is_array ? a.items() : a.members();
   const std::vector<Json> right = is_array ? b.items() : b.members();
   bool same = left.size() == right.size();
-  for (std::size_t i = 0; same && i < left.size(); ++i) same = same_json(left[i], is_array ? right[i] : b[left[i].key()]);
+  for (std::size_t i = 0; same && i < left.size(); ++i)
+    same = same_json(left[i], is_array ? right[i] : b[left[i].key()]);
   return same;
 }
 

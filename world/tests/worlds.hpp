@@ -25,7 +25,8 @@ inline World small_world() {
   world.shapes.push_back({kSlab, corners, triangle, chain(3)});
   world.setups.push_back({.id = kPost, .parts = {kSlab}, .part_frames = {Frame{}}});
   world.environments.push_back({environment, {}});
-  world.environments[0].structs.push_back({0, corners, triangle, {PolygonId{0}}, {{.is_leaf = true}}, triangle, chain(2)});
+  world.environments[0].structs.push_back(
+      {0, corners, triangle, {PolygonId{0}}, {{.is_leaf = true}}, triangle, chain(2)});
   world.landblocks.push_back({.id = LandblockId{0xA9B4}, .cell_count = 1, .statics = {{kPost}}});
   world.landblocks[0].buildings.push_back({kSlab, {}, {{0, ShortCellId::first_room, 0}}});
   world.cells.push_back({.id = CellId{0xA9B40100},
