@@ -1,0 +1,21 @@
+/// What a command-line program needs of its surroundings.
+#pragma once
+
+#include <atomic>
+#include <cstdio>
+#include <string>
+#include <vector>
+
+namespace samestep {
+
+/// Makes the standard streams carry UTF-8 bytes unchanged, and a closed pipe an error of the write instead of a
+/// signal. Gives the arguments after the program's name, as UTF-8.
+[[nodiscard]] std::vector<std::string> start_console(int argc, char** argv);
+
+[[nodiscard]] bool is_terminal(std::FILE* stream);
+
+/// From this call on, Ctrl-C and a request to terminate set the flag instead of ending the process. Asking again more
+/// than a second later ends it at once.
+[[nodiscard]] const std::atomic<bool>& catch_interruptions();
+
+}  // namespace samestep
