@@ -63,8 +63,9 @@ std::string place_of(const JsonNode& node) {
 template <class Number, class... Base>
 std::optional<Number> parse_whole(std::string_view text, Base... base) {
   Number value{};
-  const char* end = text.data() + text.size();
-  const auto [stop, failure] = std::from_chars(text.data(), end, value, base...);
+  const char* start = text.data();
+  const char* end = start + text.size();
+  const auto [stop, failure] = std::from_chars(start, end, value, base...);
   return failure == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
 }
 

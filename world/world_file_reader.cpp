@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <limits>
 
 #include "world/format.hpp"
@@ -35,7 +36,8 @@ template <class Read>
 auto read_list(Json json, Read read) {
   const std::vector<Json> items = json.items();
   std::vector<decltype(read(json))> list;
-  for (const Json item : items) list.push_back(read(item));
+  // Not reserved: a long array of junk must fail at its first item, before memory is claimed for all.
+  std::transform(items.begin(), items.end(), std::back_inserter(list), read);
   return list;
 }
 

@@ -12,7 +12,7 @@
 
 namespace samestep::world::dat {
 
-/// The game's largest collision record is well under a megabyte.
+/// Far above what collision needs, and low enough that a damaged size cannot exhaust memory.
 inline constexpr std::size_t kMaxRecordBytes = std::size_t{16} << 20U;
 
 enum class FileKind : std::uint32_t { portal = 1, cell = 2 };

@@ -170,7 +170,7 @@ class DataSource final : public Source {
  private:
   static constexpr std::uint32_t kLastEnvironmentId = 0x0DFFFFFF;
 
-  /// In vertices, polygons and nodes, of which the game's environments have some 200,000 in all.
+  /// In vertices, polygons and nodes: a few tens of megabytes.
   static constexpr std::size_t kCachedElements = 300'000;
 
   static std::size_t element_count(const Environment& environment) {

@@ -136,7 +136,7 @@ Region decode_region(ByteReader& in) {
 }
 
 std::vector<SceneEntry> decode_scene(ByteReader& in) {
-  // Every entry is tried at up to 81 vertices of each landblock. The game's scenes have a few dozen.
+  // Every entry is tried at up to 81 vertices of each landblock.
   constexpr std::size_t kMaxEntries = 1000;
   in.u32();
   std::vector<SceneEntry> scene;
