@@ -126,9 +126,14 @@ JsonStore::JsonStore(std::string_view json, std::string document_name) : name(st
   // The parser would take a zero byte for the end, and ignore what follows.
   if (const std::size_t zero = json.find('\0'); zero != std::string_view::npos) builder.fail_at(zero, "a zero byte");
 
-  nodes.reserve(std::min(most_json_values(json), kMaxJsonValues));  // Growing would double the memory.
-  texts.reserve(json.size() + 2);
-  nlohmann::json::sax_parse(json.data(), json.data() + json.size(), &builder);
+  try {
+    nodes.reserve(std::min(most_json_values(json), kMaxJsonValues));  // Growing would double the memory.
+    texts.reserve(json.size() + 2);
+    nlohmann::json::sax_parse(json.data(), json.data() + json.size(), &builder);
+  } catch (const std::bad_alloc&) {
+    // The lexer holds several copies of a token, so one enormous string can get here within the limits.
+    throw Error(name + ": is too large for the memory that is available");
+  }
 }
 
 }  // namespace samestep
