@@ -7,6 +7,7 @@
 namespace samestep {
 
 inline constexpr float kGravity = -9.8F;
+inline constexpr float kMaxSpeed = 50;
 
 enum class TransientFlag : std::uint32_t {
   contact = 0x1,
@@ -55,7 +56,7 @@ void activate(Body& body);
 void set_velocity(Body& body, Vec velocity);
 
 /// Leaves the ground with a velocity in the body's own axes.
-void jump(Body& body, Vec local_velocity);
+void jump(Body& body, Vec local_velocity, Rules rules);
 
 /// Turns to a heading at once.
 void face(Body& body, float degrees);

@@ -12,8 +12,6 @@
 
 namespace samestep {
 
-struct Landblock;
-
 /// A `LandCell` or, if its id is indoor, a `Room`.
 struct Cell {
   CellId id{};
@@ -83,6 +81,11 @@ struct Static {
   std::vector<CellId> cells;  ///< Those it is registered in, in order.
 };
 
+/// A room's place in its landblock's array. It is huge for an id that is no room's.
+[[nodiscard]] constexpr std::size_t room_index(ShortCellId cell) {
+  return raw(cell) - std::size_t{raw(ShortCellId::first_room)};
+}
+
 /// It stands alone: it keeps alive whatever its cells point to, a neighbour's overhanging statics included.
 struct Landblock {
   Landblock(const LandblockRecord& record, const LandHeights& land_heights);
@@ -91,14 +94,14 @@ struct Landblock {
 
   /// Null if it has no such room.
   [[nodiscard]] const Room* room(ShortCellId cell) const {
-    const std::size_t index = raw(cell) - std::size_t{raw(ShortCellId::first_room)};
+    const std::size_t index = room_index(cell);
     return index < rooms.size() ? rooms[index].get() : nullptr;
   }
 
   LandblockId id;
   Terrain terrain;
   std::array<LandCell, kLandCells> land;
-  std::vector<std::unique_ptr<Room>> rooms;  ///< By short id from `first_room` on, with nulls in the gaps.
+  std::vector<std::unique_ptr<Room>> rooms;  ///< By `room_index`, with nulls in the gaps.
   std::vector<std::unique_ptr<Building>> buildings;
   std::vector<std::shared_ptr<const Static>> statics;  ///< Its own and those in its cells, in order of registration.
 };

@@ -17,13 +17,17 @@ inline Outcome slide_along(Transition& t, std::size_t sphere, Vec normal) { retu
 /// leave the local-space fields set for some other room or part.
 Outcome step_up_or_slide(Transition& t, Vec normal);
 
-/// Asks the caller to try again as a landing on a surface with this normal. Nothing moves.
+/// Asks the caller to try again as a landing on a surface with this normal, which it normalizes. Nothing moves.
 Outcome begin_landing(Transition& t, Vec normal);
 
 /// The normal of the plane that a slide keeps to: the contact plane's, or else the last known one, valid or not.
 [[nodiscard]] Vec ground_normal(const Transition& t);
 
-/// Slides along the line where a surface meets the ground; none if the two are parallel.
+/// Notes the hit, and slides along the line where the surface meets the ground; none if the two are parallel.
 std::optional<Outcome> slide_along_crease(Transition& t, std::size_t sphere, Vec normal);
+
+/// What `walk_interp` becomes when a fraction of the drop is given back to rest on terrain, a sphere or a cylinder.
+/// None if that would not shorten the drop, or would give back more than 1.1 times all of it. A NaN is let through.
+[[nodiscard]] std::optional<float> remaining_interp(const Path& path, float given_back);
 
 }  // namespace samestep

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <memory>
-#include <vector>
 
 #include "core/scene/scene.hpp"
 #include "core/transition/transition.hpp"
@@ -57,7 +57,7 @@ class Engine {
   Scene scene_;
   Scratch scratch_;
   Tracer* tracer_ = nullptr;
-  std::vector<std::unique_ptr<Transition>> transitions_;
+  std::array<std::unique_ptr<Transition>, kMaxNesting> transitions_;
   std::size_t open_leases_ = 0;
   std::atomic<const void*> leaseholder_ = nullptr;  ///< Stands for the thread that has leases open.
 };

@@ -67,7 +67,8 @@ class Scene final : public CellFinder {
   /// Registers the object in the cells that its own geometry overlaps.
   void update_cells(DynamicObject& object);
 
-  /// How many landblocks this scene keeps alive.
+  /// How many models and landblocks this scene keeps alive.
+  [[nodiscard]] std::size_t models_held() const { return models_.size(); }
   [[nodiscard]] std::size_t landblocks_held() const { return landblocks_.size(); }
 
   /// Lets go of all landblocks, and of the models that no object uses, so that the atlas is asked again.
@@ -76,6 +77,7 @@ class Scene final : public CellFinder {
 
  private:
   [[nodiscard]] const Landblock* find_landblock(LandblockId id) override;
+  [[nodiscard]] const Cell* cell_if_loaded(CellId id);
 
   std::shared_ptr<const Atlas> atlas_;
   Rules rules_;

@@ -23,12 +23,19 @@ class Shelf {
     if (const auto found = things_.find(key); found != things_.end()) {
       if (auto alive = found->second.lock()) return alive;
     }
-    if (made) things_[key] = made;
+    if (!made) return nullptr;
+    things_[key] = made;
+    if (things_.size() >= sweep_at_) {
+      // A dead entry still holds the memory that its thing was made in.
+      std::erase_if(things_, [](const auto& entry) { return entry.second.expired(); });
+      sweep_at_ = (2 * things_.size()) + 1;
+    }
     return made;
   }
 
   mutable std::mutex mutex_;
   mutable std::map<Key, std::weak_ptr<const Thing>> things_;
+  mutable std::size_t sweep_at_ = 0;
 };
 
 }  // namespace samestep

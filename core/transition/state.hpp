@@ -15,6 +15,9 @@ namespace samestep {
 /// The least z of a normal that a falling body lands on: a slope of 85 degrees.
 inline constexpr float kLandingZ = 0.0871557F;
 
+/// Stands in for the spheres of a mover that has none.
+inline constexpr Sphere kDummySphere{{0, 0, 0.1F}, 0.1F};
+
 /// What a test says about the candidate position.
 enum class Outcome : std::uint8_t {
   invalid,   ///< It is in a cell that does not exist.

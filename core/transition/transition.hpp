@@ -24,9 +24,10 @@ struct Transition {
   Mover mover;
   Path path;
   Contact contact;
-  CellList cell_array;         ///< The cells that the spheres have overlapped.
-  bool stop_velocity = false;  ///< The mover's velocity is to become zero, even if the move fails.
-  Polygon walkable_polygon;    ///< The geometry of `path.walkable`, while there is one.
+  CellList cell_array;                    ///< The cells that the spheres have overlapped.
+  bool stop_velocity = false;             ///< The mover's velocity is to become zero, even if the move fails.
+  Polygon walkable_polygon;               ///< The geometry of `path.walkable`, while there is one.
+  std::vector<const Cell*> sorted_cells;  ///< A stack of copies of `cell_array`, for `Rule::cells_by_id`.
 
   Scene* scene = nullptr;
   Rules rules;

@@ -1,0 +1,39 @@
+/// The parts of a body's update, which call one another.
+#pragma once
+
+#include "core/bodies/body.hpp"
+
+namespace samestep {
+
+// body.cpp
+
+/// Quirk: an orientation that is not of unit length becomes four zeros.
+void set_frame(Body& body, Frame frame);
+
+/// Leaves or reaches ground that can be stood on, and sets the acceleration to suit.
+void set_on_walkable(Body& body, bool on_walkable, Rules rules);
+void calc_acceleration(Body& body, Rules rules);
+
+// integration.cpp
+
+/// Where the walk and the velocity would take the body in `quantum` seconds. It advances the velocity.
+Frame propose_frame(Body& body, float quantum, Rules rules);
+
+// resolve.cpp
+
+/// Sets up a fresh transition's mover and spheres from an object.
+void init_mover(Transition& t, const Object& object, MoverState state);
+
+/// Runs a transition that is set up, and stops the body if it says so, even when it fails.
+bool resolve(Transition& t, Body& body);
+
+/// Moves the body towards `target` as far as it gets in `quantum` seconds.
+void travel(Engine& engine, Body& body, const Frame& target, float quantum);
+
+/// Makes the result of a transition, which ended in a cell, the body's state.
+void commit(Body& body, const Transition& t);
+
+/// Reports what was hit, and lets it change the velocity. Returns whether the game was told anything.
+bool handle_collisions(Body& body, const Transition& t, bool was_on_walkable);
+
+}  // namespace samestep

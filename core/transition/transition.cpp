@@ -1,0 +1,37 @@
+#include "core/transition/transition.hpp"
+
+#include "core/scene/scene.hpp"
+#include "core/transition/steps.hpp"
+
+namespace samestep {
+
+void Transition::reset(Scene& new_scene, Tracer* new_tracer) {
+  static const Contact kNoContact;
+  mover = {};
+  path = {};
+  contact = kNoContact;  // A copy keeps the list's memory, where a move would free it.
+  cell_array.clear();
+  stop_velocity = false;
+  walkable_polygon = {};
+  sorted_cells.clear();
+  scene = &new_scene;
+  rules = new_scene.rules();
+  tracer = new_tracer;
+}
+
+void Transition::set_walkable(const Sphere& foot, const Polygon& polygon, TreeId tree, float scale) {
+  walkable_polygon = polygon;
+  path.walkable = PolygonRef{polygon.id, tree.shape, tree.cell};
+  path.walkable_check_pos = foot;
+  path.walkable_up = path.local_space_z;
+  path.walkable_pos = path.local_space_pos;
+  path.walkable_scale = scale;
+}
+
+bool find_valid_position(Transition& t) {
+  return traced(t, {Step::find_valid_position}, [&] {
+    return t.path.insert_type == InsertType::transition ? find_transitional_position(t) : find_placement_position(t);
+  });
+}
+
+}  // namespace samestep
