@@ -6,6 +6,9 @@
 
 namespace samestep::cli {
 
+/// The words of a list such as "a,b". Throws if there are none.
+[[nodiscard]] std::vector<std::string> split_list(std::string_view text);
+
 struct Common {
   std::string world;  ///< Empty is the built-in town.
   std::string reference = "graph";

@@ -18,4 +18,7 @@ namespace samestep {
 /// than a second later ends it at once.
 [[nodiscard]] const std::atomic<bool>& catch_interruptions();
 
+/// The same flag, for code that waits on another process. Always false without `catch_interruptions`.
+[[nodiscard]] bool was_interrupted();
+
 }  // namespace samestep

@@ -36,6 +36,9 @@ struct Case {
 /// The op that a case's JSON names. Throws for an unknown one, with the place and the nearest match.
 [[nodiscard]] const Op& op_of(Json json);
 
+/// A case's id, which may be a string or a number. Empty if it has none.
+[[nodiscard]] std::string id_of(Json json);
+
 /// Reads and writes the cases of one world, on one thread. It needs the world because an output lists only what
 /// changed, and a body's state before its first tick includes its cells. The world is loaded when first needed.
 class CaseCodec {

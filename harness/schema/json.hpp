@@ -10,6 +10,9 @@
 
 namespace samestep {
 
+/// A list in a case has at most this many entries.
+inline constexpr std::size_t kMaxListEntries = 1'000'000;
+
 enum class Fields : std::uint8_t {
   changed,  ///< Leaves out the sparse fields that have the value which a reader would assume.
   all,      ///< Whole state.
@@ -25,5 +28,8 @@ void write_value(JsonWriter& out, const Type& type, const void* value, const voi
 /// A float may also be a JSON number, and a vector an array. Throws for an unknown key or a value of the wrong form.
 /// Gives the paths of the absent fields that are not sparse.
 std::vector<std::string> read_value(Json json, const Type& type, void* value);
+
+/// Gives every field its default, keeping the memory of the lists among them.
+void reset_value(const Type& type, void* value);
 
 }  // namespace samestep
