@@ -60,7 +60,13 @@ using Rules = Flags<Rule>;
 struct NamedRules {
   std::string_view name;
   Rules parts;
+  Rules openac_parts;  ///< OpenAC's own form of the rule, which only its preset turns on.
 };
+
+[[nodiscard]] constexpr Rules with(Rules rules, const NamedRules& rule) { return {rules.bits | rule.parts.bits}; }
+[[nodiscard]] constexpr Rules without(Rules rules, const NamedRules& rule) {
+  return {rules.bits & ~(rule.parts.bits | rule.openac_parts.bits)};
+}
 
 /// `ace`, `original` and `openac`.
 [[nodiscard]] std::span<const NamedRules> rule_presets();

@@ -15,4 +15,11 @@ class Error : public std::runtime_error {
   [[nodiscard]] Error within(const std::string& place) const;
 };
 
+/// A question that has no answer: it names something that the world lacks, or passes a stated limit. The world itself
+/// is sound, so other questions can still be asked.
+class Refusal : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace samestep

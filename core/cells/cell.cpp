@@ -13,6 +13,6 @@ Landblock::Landblock(const LandblockRecord& record, const LandHeights& land_heig
   }
 }
 
-const Room& CellFinder::load_room(CellId id) { throw Error("the world has no cell " + to_hex(id)); }
+const Room& CellFinder::load_room(CellId id) { throw Refusal("the world has no cell " + to_hex(id)); }
 
 }  // namespace samestep

@@ -80,8 +80,8 @@ class PartWalk {
 
   void add_rectangle(Run columns, Run rows) {
     if (columns.size() * rows.size() > kMaxCellsCovered) {
-      throw Error("an object with shape " + to_hex(parts_.front().shape->id) + " covers more than the limit of " +
-                  std::to_string(kMaxCellsCovered) + " land cells");
+      throw Refusal("an object with shape " + to_hex(parts_.front().shape->id) + " covers more than the limit of " +
+                    std::to_string(kMaxCellsCovered) + " land cells");
     }
     for (auto x = static_cast<int>(columns.first); x <= columns.last; ++x) {
       for (auto y = static_cast<int>(rows.first); y <= rows.last; ++y) {

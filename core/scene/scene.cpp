@@ -23,26 +23,26 @@ const Model& Scene::model(ModelId id) {
 
 const Cell& Scene::existing_cell(CellId id) {
   const Cell* found = cell(id);
-  if (found == nullptr) throw Error("the world has no cell " + to_hex(id));
+  if (found == nullptr) throw Refusal("the world has no cell " + to_hex(id));
   return *found;
 }
 
 const Room& Scene::room(CellId id) {
-  if (!is_indoor(id)) throw Error("cell " + to_hex(id) + " is not a room");
+  if (!is_indoor(id)) throw Refusal("cell " + to_hex(id) + " is not a room");
   return as_room(existing_cell(id));
 }
 
 const PhysicsTree& Scene::tree(TreeId id) {
-  if ((id.shape == ModelId{}) == (id.cell == CellId::nowhere)) throw Error("a tree is named by a shape or by a cell");
+  if ((id.shape == ModelId{}) == (id.cell == CellId::nowhere)) throw Refusal("a tree is named by a shape or by a cell");
   if (id.cell != CellId::nowhere) return *room(id.cell).physics_tree;
-  if (!is_shape(id.shape)) throw Error(to_hex(id.shape) + " is not the id of a shape");
+  if (!is_shape(id.shape)) throw Refusal(to_hex(id.shape) + " is not the id of a shape");
   const Shape& shape = *model(id.shape).shapes.front();
-  if (!shape.tree) throw Error("shape " + to_hex(id.shape) + " has no physics tree");
+  if (!shape.tree) throw Refusal("shape " + to_hex(id.shape) + " has no physics tree");
   return *shape.tree;
 }
 
 DynamicObject& Scene::add_object(const ObjectSpec& spec) {
-  if (find_object(spec.id) != nullptr) throw Error("two objects have the id " + to_hex(spec.id));
+  if (find_object(spec.id) != nullptr) throw Refusal("two objects have the id " + to_hex(spec.id));
   const Model& made_of = model(spec.setup);
   if (object_count_ == objects_.size()) objects_.push_back(std::make_unique<DynamicObject>());
   DynamicObject& object = *objects_[object_count_++];

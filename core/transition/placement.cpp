@@ -96,8 +96,8 @@ bool search_for_room(Transition& t) {
     const float count = std::ceil(arcs) * 2;
     tries += count;
     if (tries > kMaxPlacementTries) {
-      throw Error("no room for a mover this small was found in " + std::to_string(kMaxPlacementTries) +
-                  " tries, which is the limit of the search");
+      throw Refusal("no room for a mover this small was found in " + std::to_string(kMaxPlacementTries) +
+                    " tries, which is the limit of the search");
     }
     if (try_ring(t, distance, to_int(count))) return true;
   }

@@ -5,9 +5,17 @@
 
 namespace samestep {
 
+class Scene;
+
 /// "graph", "flat" or "fault:NAME", each perhaps followed by "@RULES". Throws for anything else, so a name from a file
 /// can never start a process or load a library.
 [[nodiscard]] std::shared_ptr<const Implementation> built_in(std::string_view name);
+
+/// The engine behind a built-in implementation, for those who need more than ops.
+[[nodiscard]] std::unique_ptr<Engine> open_engine(const Implementation::BuiltIn& what, const OpenWorld& world);
+
+/// Between cases, lets go of a scene's landblocks, models and objects if it holds many.
+void bound_memory(Scene& scene);
 
 /// A preset, then any number of "+rule" or "-rule": "ace+edge_slide_moves". Throws for an unknown name.
 [[nodiscard]] Rules parse_rules(std::string_view text);

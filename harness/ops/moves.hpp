@@ -40,6 +40,10 @@ struct MoveOut {
 };
 SAMESTEP_FIELDS(MoveOut, result, cur_pos, cur_cell, cell_array, mover_state, stop_velocity, contact);
 
+/// The four kinds of mover that a client resolves. A remote is any creature or thing but the player.
+enum class MoverClass : std::uint8_t { player, remote, projectile, camera };
+[[nodiscard]] MoverClass class_of(const Mover& mover);
+
 /// The most dynamic objects that one case may have.
 inline constexpr std::size_t kMaxObjects = 4096;
 

@@ -46,7 +46,7 @@ struct Op {
   const Type* input = nullptr;
   const Type* output = nullptr;
 
-  /// Answers one case, overwriting all of `out`. Throws an `Error` for an input that has no answer.
+  /// Answers one case, overwriting all of `out`. Throws a `Refusal` for an input that has no answer.
   void (*run)(Engine& engine, const void* in, void* out) = nullptr;
 
   /// Appends an output to `words`, for comparing and hashing.

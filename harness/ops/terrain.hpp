@@ -77,4 +77,7 @@ struct TerrainStateIn {
 };
 SAMESTEP_SPARSE_FIELDS(TerrainStateIn, 4, cell, mover, path, contact, cell_array);
 
+/// Throws if the world lacks it.
+[[nodiscard]] const Landblock& existing_landblock(Scene& scene, LandblockId id);
+
 }  // namespace samestep

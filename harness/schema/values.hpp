@@ -20,6 +20,7 @@ class Values {
   ~Values();
 
   [[nodiscard]] const Type& type() const { return *type_; }
+  [[nodiscard]] bool holds(const Type& type) const { return type_ == &type; }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] void* operator[](std::size_t i) { return memory_.get() + (i * type_->size); }
   [[nodiscard]] const void* operator[](std::size_t i) const { return memory_.get() + (i * type_->size); }
