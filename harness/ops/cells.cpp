@@ -1,6 +1,7 @@
 #include "harness/ops/cells.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/cells/cell_search.hpp"
 #include "harness/ops/table.hpp"

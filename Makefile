@@ -1,0 +1,30 @@
+# A thin front for CMake. Each target installs the Debian packages that it needs.
+
+PRESET ?= release
+SAMESTEP = build/$(PRESET)/samestep
+BUILD_PACKAGES = g++ cmake ninja-build nlohmann-json3-dev libfmt-dev libxxhash-dev libcli11-dev doctest-dev
+
+.PHONY: sweep test build configure lint clean
+
+# Compares the two traversals on the built-in town. ARGS go to `samestep sweep`.
+sweep: build
+	$(SAMESTEP) sweep $(ARGS)
+
+# `make test PRESET=debug` runs the C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer.
+test: configure
+	cmake --build --preset $(PRESET)
+	ctest --preset $(PRESET) --parallel 2 --verbose
+
+build: configure
+	cmake --build --preset $(PRESET) --target samestep
+
+configure:
+	@scripts/need $(BUILD_PACKAGES)
+	@cmake --preset $(PRESET) --log-level=WARNING $(CMAKE_ARGS)
+
+lint: configure
+	@scripts/need git python3 clang-format-19 clang-tidy-19
+	scripts/lint
+
+clean:
+	rm -rf build
