@@ -1,0 +1,58 @@
+/// What a generator draws with, and the ways of finding places in its landblock.
+#pragma once
+
+#include "core/scene/engine.hpp"
+#include "harness/generate/aim.hpp"
+#include "harness/generate/crowd.hpp"
+
+namespace samestep::generate {
+
+/// A point on something worth running into, in the coordinates of `cell`'s landblock.
+struct Feature {
+  CellId cell{};  ///< One that is near it.
+  Vec point;
+  Vec normal;
+};
+
+/// Where a mover was put, facing a feature.
+struct Standing {
+  Position position;
+  Vec toward;  ///< From the centre of its foot to the feature.
+  std::optional<Plane> ground;
+  CellId ground_cell{};
+  bool is_in_water = false;
+};
+
+/// It lasts for one block. All that is drawn must come from `rng`, and all steering from `engine`, which is the
+/// built-in graph under the default rules. The functions need a stage that has a place.
+struct Context {
+  Rng rng;
+  Engine& engine;
+  const Stage& stage;
+  Crowd& crowd;
+
+  [[nodiscard]] const Neighbourhood& place() const { return *stage.place; }
+
+  /// A point of the terrain, often on a seam, an edge or a diagonal, and often where it is steep or wet.
+  [[nodiscard]] Feature terrain_feature();
+
+  /// A floor, wall, step, doorway, obstacle or piece of terrain.
+  [[nodiscard]] Feature feature();
+
+  /// An origin in `near`'s landblock, as a position in the room or land cell that holds the point `lift` above it.
+  [[nodiscard]] Position locate(CellId near, Vec origin, float lift);
+
+  /// A place near a feature for a mover whose foot has this radius. Nothing is tested.
+  [[nodiscard]] Standing place_near_feature(float radius);
+
+  /// Such a place that has room for these spheres and ground under them, if a few tries find one.
+  [[nodiscard]] Standing standing_place(std::span<const Sphere> spheres, float scale);
+
+  /// A dynamic object of any kind at about `origin`. The stage must have props.
+  [[nodiscard]] ObjectSpec draw_object(ObjectId id, CellId near, Vec origin);
+
+  /// Overwrites `objects` with none, or a few that are in the way of the mover with the id `mover`.
+  void draw_objects(const Standing& standing, ObjectId mover, std::vector<ObjectSpec>& objects);
+};
+
+}  // namespace samestep::generate

@@ -1,0 +1,202 @@
+#include "harness/generate/crowd.hpp"
+
+#include "harness/generate/context.hpp"
+
+namespace samestep::generate {
+namespace {
+
+constexpr float kFallPerMove = 0.15F;
+
+bool walks(Role role) { return role == Role::player || role == Role::remote; }
+
+/// Heights at which the search for ground changes its method are multiples of the radius.
+float draw_step_height(Rng& rng, float usual, float radius) {
+  if (!rng.one_in(3)) return usual;
+  return rng.pick({0.0F, blurred(rng, 2 * radius), blurred(rng, 4 * radius), rng.uniform(0, 2.5F), rng.unit()});
+}
+
+void stand_on(TransitionIn& move, CellId cell, const Plane& plane, bool is_water) {
+  move.contact.init_contact_plane(cell, plane, is_water);
+  move.mover.state.set(MoverFlag::contact);
+  move.mover.state.set(MoverFlag::on_walkable, plane.normal.z >= floor_z({}));
+}
+
+void lose_contact(TransitionIn& move) {
+  move.contact.drop_contact();
+  move.mover.state.clear(MoverFlag::contact);
+  move.mover.state.clear(MoverFlag::on_walkable);
+}
+
+/// Gives the move a history that no earlier one left.
+void unsettle(Rng& rng, TransitionIn& move) {
+  Contact& contact = move.contact;
+  switch (rng.below(8)) {
+    case 0: return contact.init_sliding_normal(draw_direction(rng));
+    case 1: contact.frames_stationary_fall = rng.between(1, 3); return;
+    case 2:
+      return stand_on(move, move.begin_pos.cell, plane_through(move.begin_pos.origin, draw_ground_normal(rng)), false);
+    case 3: return move.mover.state.set(MoverFlag::on_walkable, !move.mover.has(MoverFlag::on_walkable));
+    case 4: move.begin_pos.origin.z -= draw_length(rng, 0.3F); return;
+    case 5: contact.contact_plane_cell_id = CellId::nowhere; return;
+    case 6: contact.last_known_contact_plane_valid = !contact.last_known_contact_plane_valid; return;
+    default: move.begin_pos.orientation = draw_orientation(rng);
+  }
+}
+
+}  // namespace
+
+Role draw_role(Rng& rng) {
+  using enum Role;
+  return rng.pick({player, player, player, remote, remote, remote, projectile, camera});
+}
+
+ObjectId draw_mover_id(Rng& rng, Role role) {
+  // Missiles block the ids of players, and statics let the id 0 through.
+  if (rng.one_in(8)) return ObjectId{rng.pick({0U, 0x50000000U, 0x50000001U, 0x5FFFFFFFU, 0x60000000U})};
+  return ObjectId{(role == Role::player ? 0x50000001U : 0x80001000U) + static_cast<std::uint32_t>(rng.below(16))};
+}
+
+void draw_spheres(Rng& rng, Role role, std::vector<Sphere>& spheres) {
+  if (!walks(role) && !rng.one_in(8)) {
+    const float usual = role == Role::camera ? 0.3F : 0.1F;
+    spheres.assign({{{}, rng.pick({usual, usual, 0.125F, rng.uniform(0.08F, 0.6F)})}});
+    return;
+  }
+  const float radius = rng.pick({0.48F, 0.48F, 0.5F, 0.25F, rng.uniform(0.2F, 1)});
+  const float lean = rng.pick({0.0F, 0.0F, rng.uniform(-0.3F, 0.3F)});
+  spheres.assign({{{0, rng.one_in(8) ? lean : 0, radius - rng.pick({0.0F, 0.005F})}, radius},
+                  {{0, lean, radius * rng.pick({2.8125F, rng.uniform(1.5F, 3.5F)})},
+                   radius * rng.pick({1.0F, rng.uniform(0.6F, 1.3F)})},
+                  {{0, 0, 5 * radius}, radius}});
+  spheres.resize(rng.one_in(32) ? rng.pick({0U, 3U}) : rng.pick({1U, 2U, 2U, 2U}));
+}
+
+Mover draw_mover(Rng& rng, Role role, float radius) {
+  using enum MoverFlag;
+  Mover mover{draw_mover_id(rng, role), kDefaultObjectState};
+  mover.step_up_height = draw_step_height(rng, 0.6F, radius);
+  mover.step_down_height = draw_step_height(rng, 1.5F, radius);
+  if (role == Role::camera) mover.state = flags(is_viewer, path_clipped, free_rotate, perfect_clip);
+  if (role == Role::projectile) {
+    mover.state = flags(path_clipped);
+    mover.object_state.set(ObjectFlag::missile);
+    mover.state.set(perfect_clip, rng.one_in(4));
+  }
+  if (role == Role::player) {
+    mover.state.set(is_player);
+    for (const MoverFlag flag : {is_impenetrable, is_pk, is_pk_lite}) mover.state.set(flag, rng.one_in(4));
+  }
+  mover.state.set(edge_slide, walks(role) && !rng.one_in(4));
+  for (const MoverFlag flag : {is_viewer, path_clipped, free_rotate, perfect_clip, ignore_creatures}) {
+    if (rng.one_in(20)) mover.state.set(flag, !mover.has(flag));
+  }
+  for (const ObjectFlag flag : {ObjectFlag::ethereal, ObjectFlag::gravity, ObjectFlag::missile}) {
+    if (rng.one_in(20)) mover.object_state.set(flag, !mover.has(flag));
+  }
+  if (rng.one_in(role == Role::projectile ? 2 : 8))
+    mover.target_id = ObjectId{raw(kFirstObjectId) + rng.pick({0U, 1U})};
+  return mover;
+}
+
+void Crowd::disperse() {
+  for (Walker& walker : walkers_) walker.moves_left = 0;
+}
+
+void Crowd::enter(Context& context, Walker& walker) {
+  Rng& rng = context.rng;
+  TransitionIn& move = walker.move;
+  reset(move);
+  walker.role = draw_role(rng);
+  draw_spheres(rng, walker.role, move.spheres);
+  move.scale = rng.one_in(4) ? draw_scale(rng) : 1;
+  const float radius = move.spheres.empty() ? 0.1F : move.spheres[0].radius * move.scale;
+  move.mover = draw_mover(rng, walker.role, radius);
+
+  const bool stands = walks(walker.role) ? !rng.one_in(5) : rng.one_in(8);
+  const Standing standing =
+      stands ? context.standing_place(move.spheres, move.scale) : context.place_near_feature(radius);
+  move.begin_pos = standing.position;
+  if (standing.ground) stand_on(move, standing.ground_cell, *standing.ground, standing.is_in_water);
+  context.draw_objects(standing, move.mover.id, move.objects);
+
+  Vec toward = standing.toward;
+  if (walks(walker.role)) toward.z = 0;
+  walker.course = try_normalize(toward).value_or(draw_level_direction(rng));
+  walker.climb = -rng.unit();
+  walker.moves_left = walks(walker.role) ? rng.between(2, 12) : rng.between(1, 3);
+}
+
+Vec Crowd::next_offset(Rng& rng, Walker& walker) {
+  TransitionIn& move = walker.move;
+  const float radius = move.spheres.empty() ? 0.1F : move.spheres[0].radius * move.scale;
+  if (rng.one_in(16)) return draw_direction(rng) * draw_length(rng, radius);
+  if (rng.one_in(400)) return walker.course * (radius * rng.pick({40.0F, 1001.0F, 1e6F, 1e12F}));
+  if (rng.one_in(6)) {
+    const Vec turn = walks(walker.role) ? draw_level_direction(rng) : draw_direction(rng);
+    walker.course = try_normalize(turn + (walker.course * rng.pick({0.0F, 1.5F}))).value_or(turn);
+  }
+  const float radii =
+      rng.one_in(8) ? blurred(rng, rng.pick({1.0F, 2.0F})) : rng.uniform(0, walks(walker.role) ? 2.5F : 8);
+  const Vec offset = walker.course * (radius * radii);
+  if (!walks(walker.role)) return offset;
+
+  if (move.mover.has(MoverFlag::on_walkable)) {
+    walker.climb = 0;
+    if (!rng.one_in(12)) return offset;
+    lose_contact(move);
+    walker.climb = rng.uniform(0.2F, 1);
+  }
+  walker.climb -= kFallPerMove;
+  return (offset * rng.pick({0.0F, 0.3F, 1.0F})) + (kUp * walker.climb);
+}
+
+const TransitionIn& Crowd::next_move(Context& context) {
+  Rng& rng = context.rng;
+  turn_ = rng.below(walkers_.size());
+  Walker& walker = walkers_[turn_];
+  if (walker.moves_left <= 0) enter(context, walker);
+  --walker.moves_left;
+
+  TransitionIn& move = walker.move;
+  if (rng.one_in(10)) unsettle(rng, move);
+  move.end_pos = move.begin_pos;
+  move.end_pos.origin += next_offset(rng, walker);
+  if (rng.one_in(4)) move.end_pos.orientation = draw_heading(rng);
+  if (rng.one_in(8)) {
+    const Position outside = adjust_to_outside(move.end_pos);
+    if (outside.cell != CellId::nowhere) move.end_pos = outside;
+  }
+  return move;
+}
+
+void Crowd::follow(const MoveOut& out) {
+  Walker& walker = walkers_[turn_];
+  TransitionIn& move = walker.move;
+  if (!out.result) {
+    walker.moves_left /= 2;
+    return;
+  }
+  if (!out.cur_cell || !(distance(move.begin_pos, *out.cur_pos) < kCellSide)) {
+    walker.moves_left = 0;
+    return;
+  }
+
+  // As a body does between two quanta.
+  const Contact& left = out.contact;
+  move.begin_pos = *out.cur_pos;
+  reset(move.contact);
+  lose_contact(move);
+  if (left.contact_plane_valid)
+    stand_on(move, left.contact_plane_cell_id, left.contact_plane, left.contact_plane_is_water);
+  if (left.sliding_normal_valid) move.contact.init_sliding_normal(left.sliding_normal);
+  move.contact.frames_stationary_fall = left.frames_stationary_fall % 3;
+}
+
+void Crowd::follow_alone(Engine& engine) {
+  TransitionIn& move = walkers_[turn_].move;
+  move.objects.clear();
+  run_transition(engine, move, out_);
+  follow(out_);
+}
+
+}  // namespace samestep::generate

@@ -1,0 +1,141 @@
+#include "harness/generate/generator.hpp"
+
+#include <algorithm>
+
+#include "harness/generate/boundary.hpp"
+#include "harness/generate/recipe.hpp"
+#include "platform/error.hpp"
+#include "world/format.hpp"
+
+namespace samestep {
+namespace {
+
+using namespace generate;
+
+constexpr std::size_t kWildOdds = 128;
+constexpr int kTriesToDraw = 8;
+
+/// In a large world so many blocks in a row share a landblock, since loading one takes longer than a block does.
+constexpr std::uint64_t kBlocksPerVisit = 8;
+
+/// Null for an op whose input is drawn by its type alone.
+const Recipe* recipe_of(const Op& op) {
+  static const std::vector<Recipe> kRecipes = [] {
+    std::vector<Recipe> all;
+    for (const auto table : {polygon_recipes, tree_recipes, state_recipes, cell_recipes, move_recipes}) {
+      for (Recipe& recipe : table()) all.push_back(std::move(recipe));
+    }
+    return all;
+  }();
+  const Recipe* general = nullptr;
+  for (const Recipe& recipe : kRecipes) {
+    if (recipe.input != op.input->name) continue;
+    if (recipe.op == op.name) return &recipe;
+    if (recipe.op.empty()) general = &recipe;
+  }
+  return general;
+}
+
+const Plan& plan_of(const Op& op) {
+  const Recipe* recipe = recipe_of(op);
+  return recipe != nullptr ? recipe->plan : kWorldless;
+}
+
+/// FNV-1a. An op's cases hang on its name, so that adding an op changes no other's.
+std::uint64_t key_of(std::string_view name) {
+  std::uint64_t key = 0xCBF29CE484222325ULL;
+  for (const char letter : name) key = (key ^ static_cast<unsigned char>(letter)) * 0x100000001B3ULL;
+  return key;
+}
+
+}  // namespace
+
+struct Generator::State {
+  /// A case of this block that went a way that none before it did.
+  struct Seed {
+    std::size_t index = 0;
+    Signature signature = 0;
+  };
+
+  State(const OpenWorld& world, std::vector<LandblockId> landblocks)
+      : engine(world.graph(), {}),
+        survey(world.shared_source(), engine.scene(), std::move(landblocks)),
+        probe(engine) {}
+
+  /// Draws until the graph does not refuse the case.
+  void add_drawn(Context& context, const Op& op, const Recipe* recipe, Values& inputs, std::size_t index) {
+    void* in = inputs[index];
+    for (int attempt = 0; attempt < kTriesToDraw; ++attempt) {
+      recipe != nullptr ? recipe->draw(context, in) : draw_any(context.rng, *op.input, in);
+      const bool is_wild = context.rng.one_in(kWildOdds);
+      if (is_wild) tweaker.make_wild(context.rng, *op.input, in, op.layer >= Layer::placements);
+      const std::optional<Signature> signature = probe.run(in);
+      if (!signature) continue;
+      if (is_wild) return;
+      if (recipe != nullptr && recipe->follow != nullptr) recipe->follow(context, probe.output());
+      latest = {index, *signature};
+      if (probe.was_novel()) seeds.push_back(latest);
+      return;
+    }
+  }
+
+  /// Adds the two sides of a boundary near an earlier case, as far as there is room. Gives how many it added.
+  std::size_t add_boundary(Rng& rng, const Type& type, Values& inputs, std::size_t index) {
+    const Seed seed = rng.one_in(2) ? latest : rng.pick(seeds);
+    type.assign(inputs[index], inputs[seed.index]);
+    const std::optional<Boundary> boundary = tweaker.find_boundary(rng, probe, type, inputs[index], seed.signature);
+    if (!boundary) return 0;
+    if (index + 1 < inputs.size()) {
+      *boundary->value = boundary->other_side;
+      type.assign(inputs[index + 1], inputs[index]);
+    }
+    *boundary->value = boundary->one_side;
+    return 2;
+  }
+
+  Engine engine;
+  Survey survey;
+  Probe probe;
+  Tweaker tweaker;
+  Crowd crowd;
+  std::vector<Seed> seeds;
+  Seed latest;
+};
+
+OpShare share_of(const Op& op) { return plan_of(op).share; }
+
+Generator::Generator(const OpenWorld& world, std::vector<LandblockId> landblocks)
+    : state_(std::make_unique<State>(world, std::move(landblocks))) {}
+
+Generator::~Generator() = default;
+
+bool Generator::can_make(const Op& op) { return state_->survey.has(plan_of(op).need); }
+
+void Generator::make_block(const Op& op, std::uint64_t seed, std::uint64_t block, std::size_t count, Values& inputs) {
+  State& state = *state_;
+  const Recipe* recipe = recipe_of(op);
+  const Plan& plan = plan_of(op);
+  if (!inputs.holds(*op.input)) inputs = Values(*op.input);
+  inputs.resize(std::min(count, plan.share.block_size));
+
+  Rng where = state.survey.is_small() ? Rng{seed, block, key_of(op.name), 0} : Rng{seed, block / kBlocksPerVisit};
+  const Stage& stage = state.survey.set_stage(where, plan.need);
+  if (plan.need != Need::nothing && stage.place == nullptr && stage.trees.empty()) {
+    throw Error(formatted("the world has nothing that {} could ask about", op.name));
+  }
+  Context context{Rng{seed, block, key_of(op.name)}, state.engine, stage, state.crowd};
+  state.engine.scene().clear_objects();
+  state.crowd.disperse();
+  state.probe.start(op);
+  state.seeds.clear();
+
+  for (std::size_t made = 0; made < inputs.size();) {
+    if (plan.boundary_odds > 0 && !state.seeds.empty() && context.rng.one_in(plan.boundary_odds)) {
+      made += state.add_boundary(context.rng, *op.input, inputs, made);
+    } else {
+      state.add_drawn(context, op, recipe, inputs, made++);
+    }
+  }
+}
+
+}  // namespace samestep

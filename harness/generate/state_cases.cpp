@@ -1,0 +1,255 @@
+/// Cases for the ops that act on the middle of a move: obstacles, terrain and the dispatcher.
+#include "harness/generate/recipe.hpp"
+#include "harness/ops/obstacles.hpp"
+#include "harness/ops/terrain.hpp"
+#include "harness/ops/trees.hpp"
+
+namespace samestep::generate {
+namespace {
+
+constexpr CellId kSomeCell{0xA9B40021};
+
+/// The parts of a state op's input.
+struct State {
+  template <class In>
+  explicit State(In& in) : mover(in.mover), path(in.path), contact(in.contact) {}
+
+  Mover& mover;
+  Path& path;
+  Contact& contact;
+};
+
+/// Asks for one of the dispatcher's six paths. The flags that it overrides are left to chance.
+void draw_mode(Rng& rng, const State& state) {
+  Path& path = state.path;
+  const int wanted = rng.pick({1, 2, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6});
+  const auto flag_of = [&](int row) { return row == wanted || (row > wanted && rng.one_in(4)); };
+  if (wanted == 1 && rng.one_in(2)) path.insert_type = InsertType::placement;
+  if (wanted != 1 && rng.one_in(16)) path.insert_type = InsertType::initial_placement;
+  path.obstruction_ethereal = wanted == 1 && (path.insert_type != InsertType::placement || rng.one_in(4));
+  path.check_walkable = flag_of(2);
+  path.step_down = flag_of(3);
+  path.collide = flag_of(4);
+  state.mover.state.set(MoverFlag::contact, flag_of(5));
+  state.mover.state.set(MoverFlag::on_walkable, state.mover.has(MoverFlag::contact) != rng.one_in(6));
+
+  path.step_up = rng.one_in(6);
+  path.step_down_amt = rng.pick({0.6F, 0.75F, 0.04F, draw_length(rng, 2)});
+  path.walk_interp = draw_walk_interp(rng);
+  path.walkable_allowance = draw_allowance(rng);
+  path.building_check = rng.one_in(3);
+  path.hits_interior_cell = rng.one_in(2);
+  path.neg_poly_hit = rng.one_in(8);
+  path.neg_step_up = rng.one_in(4);
+}
+
+void draw_contact(Rng& rng, const State& state) {
+  Contact& contact = state.contact;
+  const auto draw_ground = [&] { return plane_through(state.path.global_low_point, draw_ground_normal(rng)); };
+  if (!rng.one_in(4)) contact.init_last_known_contact_plane(state.path.cur_pos.cell, draw_ground(), rng.one_in(8));
+  if (rng.one_in(2)) contact.set_contact_plane(draw_ground(), rng.one_in(4));
+  if (rng.one_in(8)) contact.last_known_contact_plane_valid = false;
+  if (rng.one_in(8)) contact.init_sliding_normal(draw_level_direction(rng));
+  if (rng.one_in(8)) contact.set_collision_normal(draw_direction(rng), {});
+}
+
+/// A move outside any cell, which therefore needs no world, that has just brought its foot or its head to `sphere`.
+/// Gives which.
+std::size_t draw_state(Rng& rng, const State& state, CellId cell, const Sphere& sphere, Vec movement) {
+  const std::size_t count = rng.pick({1U, 2U, 2U});
+  const std::size_t aimed = count == 2 && rng.one_in(3) ? kHead : kFoot;
+  const float radius = sphere.radius;
+  const Vec neck = rng.one_in(4) ? draw_direction(rng) : kUp;
+  PerSphere<Sphere> spheres{
+      {{{0, 0, rng.pick({radius, 0.0F})}, radius}, {neck * (radius * rng.uniform(1, 4)), radius}}};
+  if (rng.one_in(3)) spheres[1 - aimed].radius *= rng.uniform(0.5F, 1.5F);
+
+  const Quat orientation = draw_heading(rng);
+  const Position end{cell, sphere.center - rotate(spheres[aimed].center, orientation), orientation};
+  Position begin{cell, end.origin - movement, orientation};
+  if (const LandblockId here = landblock_of(cell); rng.one_in(12) && column_of(here) > 0) {
+    begin.cell = land_cell_id(landblock_at(column_of(here) - 1, row_of(here)), 0);
+    begin.origin.x += kLandblockSide;
+  }
+
+  state.mover = draw_mover(rng, draw_role(rng), radius);
+  state.path.init_sphere({spheres.data(), count}, 1);
+  state.path.init_path(std::nullopt, begin, end);
+  state.path.set_check_pos(end, std::nullopt);
+  state.path.global_sphere[aimed] = sphere;
+  state.path.global_offset = movement;
+  draw_mode(rng, state);
+  draw_contact(rng, state);
+  return aimed;
+}
+
+/// Near the landblock's corner floats are finer, and so more often equal.
+Position draw_owner(Rng& rng) {
+  const Vec origin = point_in(rng, {{}, Vec{1, 1, 1} * rng.pick({0.0F, 2.0F, kLandblockSide})});
+  return {kSomeCell, origin, draw_orientation(rng)};
+}
+
+/// The step that brought a mover to a surface with this normal. Many come from above.
+Vec draw_step(Rng& rng, Vec normal, float radius) {
+  return rng.one_in(4) ? kUp * -draw_length(rng, 2 * radius) : draw_movement(rng, normal, 2 * radius);
+}
+
+float draw_reach(Rng& rng, float reach) {
+  return rng.one_in(3) ? around(rng, reach) : reach * rng.uniform(0.6F, 1.05F);
+}
+
+void spheres_case(Context& c, SpheresIn& in) {
+  in.a = {draw_owner(c.rng).origin, draw_radius(c.rng)};
+  in.b.radius = draw_radius(c.rng);
+  const float apart = draw_reach(c.rng, in.a.radius + in.b.radius);
+  in.b.center = in.a.center + (draw_direction(c.rng) * apart);
+}
+
+void collision_time_case(Context& c, CollisionTimeIn& in) {
+  const Vec normal = draw_direction(c.rng);
+  in.s = draw_radius(c.rng);
+  in.from = normal * (in.s + draw_length(c.rng, 1));
+  in.move = draw_movement(c.rng, normal, 2);
+}
+
+void slide_case(Context& c, SlideSphereIn& in) {
+  Rng& rng = c.rng;
+  const Vec normal = draw_direction(rng);
+  const Sphere sphere{draw_owner(rng).origin, draw_radius(rng)};
+  const Vec movement = draw_movement(rng, normal, 1);
+  in.sphere_num = static_cast<std::int32_t>(draw_state(rng, State(in), kSomeCell, sphere, movement));
+  in.normal = rng.one_in(4) ? in.contact.last_known_contact_plane.normal * either_sign(rng, 1) : normal;
+  if (rng.one_in(4)) in.normal = in.normal * draw_length(rng, 2);
+}
+
+void sphere_obstacle_case(Context& c, SphereObstacleIn& in) {
+  Rng& rng = c.rng;
+  in.position = draw_owner(rng);
+  in.scale = draw_scale(rng);
+  in.sphere = {rng.in_cube(rng.pick({0.0F, 1.0F})), draw_radius(rng)};
+  in.is_creature = rng.one_in(5);
+  const float radius = draw_radius(rng);
+  const Vec normal = rng.one_in(2) ? draw_ground_normal(rng) : draw_direction(rng);
+  const float apart =
+      rng.one_in(16) ? draw_length(rng, 0.01F) : draw_reach(rng, radius + (in.sphere.radius * in.scale));
+  const Vec center = local_to_global(in.position.frame(), in.sphere.center * in.scale) + (normal * apart);
+  draw_state(rng, State(in), kSomeCell, {center, radius}, draw_step(rng, normal, radius));
+}
+
+void cylinder_obstacle_case(Context& c, CylinderObstacleIn& in) {
+  Rng& rng = c.rng;
+  in.position = draw_owner(rng);
+  in.scale = draw_scale(rng);
+  in.cylinder = {rng.in_cube(rng.pick({0.0F, 1.0F})), draw_radius(rng), rng.pick({0.25F, 1.0F, rng.uniform(0, 3)})};
+  const float radius = draw_radius(rng);
+  const float width = radius + (in.cylinder.radius * in.scale);
+  const float half = in.cylinder.height * in.scale / 2;
+
+  // On the side, on an end, or on the rim between them.
+  const bool at_side = !rng.one_in(3);
+  const bool at_end = !at_side || rng.one_in(2);
+  const Vec side = draw_level_direction(rng);
+  const Vec end = rng.one_in(4) ? -kUp : kUp;
+  const float out = at_side ? draw_reach(rng, width) : draw_length(rng, width);
+  const float along = at_end ? half + draw_reach(rng, radius) : half * rng.unit();
+  const Vec middle = local_to_global(in.position.frame(), in.cylinder.base * in.scale) + (kUp * half);
+  const Vec normal = (at_side ? side : Vec{}) + (at_end ? end : Vec{});
+  draw_state(rng, State(in), kSomeCell, {middle + (side * out) + (end * along), radius},
+             draw_step(rng, normal, radius));
+}
+
+void terrain_case(Context& c, TerrainStateIn& in) {
+  Rng& rng = c.rng;
+  const Feature ground = c.terrain_feature();
+  const float radius = draw_radius(rng);
+  const float depth = as_land(c.engine.scene().existing_cell(ground.cell)).patch().water_depth(ground.point);
+  const float height = rng.one_in(2) ? around(rng, radius - depth) : rng.uniform(-radius, 1.5F * radius) - depth;
+  in.cell = ground.cell;
+  draw_state(rng, State(in), in.cell, {ground.point + (kUp * height), radius}, draw_step(rng, ground.normal, radius));
+}
+
+/// Puts a tree anywhere, so that the surface that is aimed at may be a floor, a slope or a wall. Gives its scale.
+float draw_tree_state(Context& c, const State& state, TreeId& tree) {
+  Rng& rng = c.rng;
+  const Piece& piece = *rng.pick(c.stage.trees);
+  const Aim aim = aim_at(rng, *piece.geometry, draw_radius(rng));
+  const Vec up = draw_up(rng, aim.normal, floor_z({}));
+  const Vec movement = rng.one_in(3) ? draw_drop(rng, aim, up) : draw_movement(rng, aim.normal, 2 * aim.sphere.radius);
+  const float scale = draw_scale(rng);
+  Position owner = draw_owner(rng);
+  const Vec axis = cross(up, kUp);
+  owner.orientation = up.z < -0.99F ? Quat{0, 1, 0, 0} : quat_normalize({1 + up.z, axis.x, axis.y, axis.z});
+
+  const Sphere sphere{local_to_global(owner.frame(), aim.sphere.center * scale), aim.sphere.radius * scale};
+  const std::size_t aimed = draw_state(rng, state, owner.cell, sphere, rotate(movement * scale, owner.orientation));
+  state.path.cache_local_space_sphere(owner, scale);
+  state.path.local_space_sphere[aimed] = aim.sphere;
+  state.path.local_space_curr_center[aimed] = aim.sphere.center - movement;
+  tree = piece.tree;
+  return scale;
+}
+
+/// Keeps the state at one of a move's calls of the dispatcher, favouring those that are about to meet something.
+class Eavesdropper final : public Tracer {
+ public:
+  Eavesdropper(Context& context, FindCollisionsIn& in) : context_(context), in_(in) { context.engine.set_tracer(this); }
+  Eavesdropper(const Eavesdropper&) = delete;
+  Eavesdropper& operator=(const Eavesdropper&) = delete;
+  ~Eavesdropper() override { context_.engine.set_tracer(nullptr); }
+
+  void enter(const Call& call, const Transition& t) override {
+    if (call.step != Step::find_collisions) return;
+    const TreeId tree = call.shape == ModelId{} ? TreeId{.cell = call.cell} : TreeId{.shape = call.shape};
+    const bool touches = t.scene->tree(tree).hits_solid(t.path.local_space_sphere[kFoot], false);
+    const std::size_t weight = !touches ? 1 : dispatcher_path(t.mover, t.path) == 5 ? 64 : 8;
+    total_ += weight;
+    if (context_.rng.below(total_) >= weight) return;
+    in_.tree = tree;
+    in_.scale = call.scale;
+    save_state(t, in_);
+  }
+  void leave(const Returned& /*result*/, const Transition& /*t*/) override {}
+
+  [[nodiscard]] bool has_heard() const { return total_ > 0; }
+
+ private:
+  Context& context_;
+  FindCollisionsIn& in_;
+  std::size_t total_ = 0;
+};
+
+/// A state from the middle of a real move, from which a step up runs on through the world.
+bool draw_live_state(Context& c, FindCollisionsIn& in) {
+  static_cast<void>(c.crowd.next_move(c));
+  const Eavesdropper eavesdropper(c, in);
+  c.crowd.follow_alone(c.engine);
+  return eavesdropper.has_heard();
+}
+
+void dispatcher_case(Context& c, FindCollisionsIn& in) {
+  if (c.stage.place != nullptr && c.rng.one_in(16) && draw_live_state(c, in)) return;
+  in.scale = draw_tree_state(c, State(in), in.tree);
+}
+
+void placement_insert_case(Context& c, PlacementInsertIn& in) {
+  draw_tree_state(c, State(in), in.tree);
+  in.path.insert_type = InsertType::initial_placement;
+}
+
+}  // namespace
+
+std::vector<Recipe> state_recipes() {
+  constexpr Plan kObstacle{Need::nothing, {512, 30}, 8};
+  return {
+      recipe(kWorldless, spheres_case),
+      recipe(kWorldless, collision_time_case),
+      recipe(kObstacle, slide_case),
+      recipe(kObstacle, sphere_obstacle_case),
+      recipe(kObstacle, cylinder_obstacle_case),
+      recipe({Need::land, {256, 30}, 8}, terrain_case),
+      recipe({Need::tree, {512, 80}, 32}, dispatcher_case),
+      recipe({Need::tree, {512, 20}, 32}, placement_insert_case),
+  };
+}
+
+}  // namespace samestep::generate
