@@ -52,15 +52,28 @@ Quat facing_the_way(const Body& body, const Frame& target) {
   return target.orientation;
 }
 
-void update_quantum(Engine& engine, Body& body, float quantum) {
+/// The walk of a driven creature becomes its velocity. One that stood still keeps the velocity it has.
+void leave_ground(Body& body) {
+  if (!body.launch_velocity || !is_creature(body.object->kind) || !body.has(ObjectFlag::gravity)) return;
+  const Quat orientation = body.object->position.orientation;
+  const Vec local = is_zero(*body.launch_velocity) ? unrotate(body.velocity, orientation) : *body.launch_velocity;
+  set_velocity(body, rotate(local, orientation));
+}
+
+}  // namespace
+
+void come_to_rest(Body& body) {
+  if (body.has(TransientFlag::on_walkable) && !body.launch_velocity) body.transient_state.clear(TransientFlag::active);
+}
+
+void update_quantum(Engine& engine, Body& body, const Frame& walk, float quantum) {
   const DynamicObject& object = *body.object;
-  if (!body.has(TransientFlag::active)) return;
   if (body.has(TransientFlag::check_ethereal)) try_to_solidify(engine, body);
 
-  const Frame target = propose_frame(body, quantum, engine.rules());
+  const Frame target = propose_frame(body, walk, quantum, engine.rules());
   body.cached_velocity = {};
   if (object.model->setup.spheres.empty()) {  // It only turns.
-    if (body.has(TransientFlag::on_walkable)) body.transient_state.clear(TransientFlag::active);
+    come_to_rest(body);
     set_frame(body, {object.position.origin, target.orientation});
   } else if (frames_equal(target, object.position.frame())) {  // A tiny move and any turn are taken without a test.
     set_frame(body, target);
@@ -68,8 +81,6 @@ void update_quantum(Engine& engine, Body& body, float quantum) {
     travel(engine, body, {target.origin, facing_the_way(body, target)}, quantum);
   }
 }
-
-}  // namespace
 
 void activate(Body& body) {
   if (body.has(ObjectFlag::is_static)) return;
@@ -94,6 +105,7 @@ void calc_acceleration(Body& body, Rules rules) {
 }
 
 void set_on_walkable(Body& body, bool on_walkable, Rules rules) {
+  if (body.has(TransientFlag::on_walkable) && !on_walkable) leave_ground(body);
   body.transient_state.set(TransientFlag::on_walkable, on_walkable);
   calc_acceleration(body, rules);
 }
@@ -128,7 +140,7 @@ bool update_object(Engine& engine, Body& body, double now) {
   double clock = body.update_time;
   for (const double quantum : slices) {
     clock += quantum;
-    update_quantum(engine, body, narrow(quantum));
+    if (body.has(TransientFlag::active)) update_quantum(engine, body, walk_of(body, narrow(quantum)), narrow(quantum));
   }
   body.update_time = clock;  // Whatever `activate` wrote meanwhile.
   return true;

@@ -45,11 +45,15 @@ struct Body {
   double now = 0;          ///< The clock, as last given to `update_object`.
   double update_time = 0;  ///< How far it has been simulated.
 
+  /// Only a driven body has one: a player or a creature that is steered. It stays active while it walks, and leaves the
+  /// ground with this velocity, in its own axes.
+  std::optional<Vec> launch_velocity;
+
   [[nodiscard]] bool has(TransientFlag flag) const { return transient_state.has(flag); }
   [[nodiscard]] bool has(ObjectFlag flag) const { return object->state.has(flag); }
 };
 
-/// Wakes the body. One that only walks falls asleep in every quantum.
+/// Wakes the body. One that only walks falls asleep in every quantum, unless it is driven.
 void activate(Body& body);
 
 /// Limits the speed to 50 m/s, and activates.

@@ -41,7 +41,7 @@ Frame integrate(Body& body, Frame frame, float quantum, Rules rules) {
   float speed_sq = length_sq(body.velocity);
   if (speed_sq <= 0) {
     // So a body that is let go from rest does not move in its first quantum.
-    if (body.has(TransientFlag::on_walkable)) body.transient_state.clear(TransientFlag::active);
+    come_to_rest(body);
   } else {
     if (speed_sq > kMaxSpeed * kMaxSpeed) {
       body.velocity = normalize(body.velocity) * kMaxSpeed;
@@ -55,18 +55,17 @@ Frame integrate(Body& body, Frame frame, float quantum, Rules rules) {
   return {frame.origin, grotate(frame.orientation, body.omega * quantum)};
 }
 
-/// What animation would yield in this quantum, in the body's own axes. One can turn in the air, but not walk.
+}  // namespace
+
 Frame walk_of(const Body& body, float quantum) {
   const float stride = body.has(TransientFlag::on_walkable) ? body.object->scale : 0;
   return {(Vec{} + (body.walk_velocity * quantum)) * stride, rotate_local({}, body.walk_omega * quantum)};
 }
 
-}  // namespace
-
-Frame propose_frame(Body& body, float quantum, Rules rules) {
+Frame propose_frame(Body& body, const Frame& walk, float quantum, Rules rules) {
   const Frame here = body.object->position.frame();
   if (body.has(ObjectFlag::hidden)) return combine(here, {});
-  return integrate(body, combine(here, walk_of(body, quantum)), quantum, rules);
+  return integrate(body, combine(here, walk), quantum, rules);
 }
 
 }  // namespace samestep

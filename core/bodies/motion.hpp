@@ -14,10 +14,19 @@ void set_frame(Body& body, Frame frame);
 void set_on_walkable(Body& body, bool on_walkable, Rules rules);
 void calc_acceleration(Body& body, Rules rules);
 
+/// Sends a body that is on walkable ground to sleep, unless it is driven.
+void come_to_rest(Body& body);
+
+/// Moves an active body by `walk` and by its velocity.
+void update_quantum(Engine& engine, Body& body, const Frame& walk, float quantum);
+
 // integration.cpp
 
-/// Where the walk and the velocity would take the body in `quantum` seconds. It advances the velocity.
-Frame propose_frame(Body& body, float quantum, Rules rules);
+/// What animation would yield in this quantum, in the body's own axes. One can turn in the air, but not walk.
+[[nodiscard]] Frame walk_of(const Body& body, float quantum);
+
+/// Where `walk` and the velocity would take the body in `quantum` seconds. It advances the velocity.
+Frame propose_frame(Body& body, const Frame& walk, float quantum, Rules rules);
 
 // resolve.cpp
 
