@@ -188,6 +188,14 @@ double time_to_touch(const Plane& plane, float radius, Vec start, Vec movement) 
   return widen((touching - height) / approach);
 }
 
+double time_to_touch_near_side(const Plane& plane, float radius, Vec start, Vec movement) {
+  const float height = plane_distance(plane, start);
+  if (std::abs(height) < radius) return 1;
+  const float approach = dot(movement, plane.normal);
+  if (std::abs(approach) <= kEpsilon) return 0;
+  return widen(((height < 0 ? -radius : radius) - height) / approach);
+}
+
 bool point_in_polygon_xy(std::span<const Vec> vertices, Vec point, Facing facing) {
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     const Vec b = vertices[i];

@@ -78,6 +78,9 @@ struct Descent {
 /// Quirk: the side is chosen by the length of the move, not by where the sphere starts.
 [[nodiscard]] double time_to_touch(const Plane& plane, float radius, Vec start, Vec movement);
 
+/// The working form of `time_to_touch`: the sphere touches the side of the plane that it starts on.
+[[nodiscard]] double time_to_touch_near_side(const Plane& plane, float radius, Vec start, Vec movement);
+
 /// Which way round a polygon runs when seen from above.
 enum class Facing : std::uint8_t { positive, negative };
 

@@ -1,0 +1,1 @@
+samestep_layer(flat PUBLIC samestep::core EXCLUDE bake)

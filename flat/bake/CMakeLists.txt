@@ -1,0 +1,1 @@
+samestep_layer(bake PUBLIC samestep::flat samestep::oracle)

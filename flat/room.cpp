@@ -1,0 +1,102 @@
+#include "flat/room.hpp"
+
+#include <algorithm>
+
+#include "platform/error.hpp"
+
+namespace samestep::flat {
+namespace {
+
+bool room_is_in_front(const Portal& portal) { return (portal.flags & PortalRecord::kRoomInFront) != 0; }
+
+template <class T, class Test>
+bool any(std::span<const T> things, Test test) {
+  return std::any_of(things.begin(), things.end(), test);
+}
+
+/// Whether a part's bounding sphere, at its natural size, is wholly on one side of a plane of the room at `room`.
+bool bound_is_beyond(const Position& room, const Plane& plane, const Part& part, bool in_front) {
+  const Sphere& bound = part.shape->bound;
+  const float height = plane_distance(plane, point_to_local(room, part.position, bound.center));
+  return (in_front ? height : -height) > bound.radius + kEpsilon;
+}
+
+bool box_is_beyond(const Plane& plane, const Box& box, bool in_front, Rules rules) {
+  return plane_box_side(plane, box, rules) == (in_front ? BoxSide::positive : BoxSide::negative);
+}
+
+Box local_box(const Position& room, const Part& part, Rules rules) {
+  return box_to_local(room, part.position, part.shape->box, rules);
+}
+
+}  // namespace
+
+FlatRoom::FlatRoom(const CellAsset& cell, std::shared_ptr<const void> owner,
+                   std::shared_ptr<const RoomGeometry> geometry)
+    : portals_(cell.portals), owner_(std::move(owner)), geometry_(std::move(geometry)) {
+  id = cell.head.id;
+  position = position_in(id, cell.head.frame);
+  seen_outside = (cell.head.flags & CellRecord::kSeenOutside) != 0;
+  cell_tree = &geometry_->volume;
+  physics_tree = &geometry_->walls;
+}
+
+bool FlatRoom::expand_by_spheres(std::span<const Sphere> spheres, CellList& list, Rules rules) const {
+  bool exits = false;
+  for (const Portal& portal : portals_) {
+    if (const Room* next = behind(portal)) {
+      if (any(spheres, [&](const Sphere& sphere) { return next->is_touched_by(sphere, rules); })) {
+        list.add(next->id, next);
+      }
+      continue;
+    }
+    const bool is_exit = portal.other_cell == ShortCellId::outdoors;
+    const bool is_reached = any(spheres, [&](const Sphere& sphere) {
+      const float height = plane_distance(portal.plane, global_to_local(position.frame(), sphere.center));
+      const float inward = room_is_in_front(portal) ? height : -height;
+      return (is_exit ? std::abs(height) : inward) < sphere.radius + kEpsilon;
+    });
+    if (is_reached && is_exit) exits = true;
+    if (is_reached && !is_exit) list.add_placeholder(portal.other_cell);
+  }
+  return exits;
+}
+
+bool FlatRoom::expand_by_parts(std::span<const Part> parts, CellList& list, Rules rules) const {
+  bool exits = false;
+  for (const Portal& portal : portals_) {
+    const Room* next = behind(portal);
+    const bool is_passed = any(parts, [&](const Part& part) {
+      if (bound_is_beyond(position, portal.plane, part, room_is_in_front(portal))) return false;
+      if (box_is_beyond(portal.plane, local_box(position, part, rules), room_is_in_front(portal), rules)) return false;
+      return next == nullptr || next->cell_tree->box_in_cell_tree(local_box(next->position, part, rules));
+    });
+    if (!is_passed) continue;
+    if (next != nullptr) {
+      list.add(next->id, next);
+    } else if (portal.other_cell == ShortCellId::outdoors) {
+      exits = true;
+    } else {
+      list.add_placeholder(portal.other_cell);
+    }
+  }
+  return exits;
+}
+
+bool FlatRoom::admits_parts(std::size_t portal, std::span<const Part> parts, Rules rules) const {
+  if (portal >= std::min(portals_.size(), geometry_->portal_planes.size())) {
+    throw Error("cell " + to_hex(id) + ": a building leads to its portal " + std::to_string(portal) +
+                ", which does not exist");
+  }
+  const Plane& plane = geometry_->portal_planes[portal];
+  const bool inside = room_is_in_front(portals_[portal]);
+  // Quirk: ACE turns away a box that is wholly inside, not one that is wholly outside.
+  const bool turned_away = rules.has(Rule::doorway_admits_parts) ? !inside : inside;
+  return any(parts, [&](const Part& part) {
+    if (bound_is_beyond(position, plane, part, !inside)) return false;
+    const Box box = local_box(position, part, rules);
+    return !box_is_beyond(plane, box, turned_away, rules) && geometry_->volume.box_in_cell_tree(box);
+  });
+}
+
+}  // namespace samestep::flat

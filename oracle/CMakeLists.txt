@@ -1,0 +1,1 @@
+samestep_layer(oracle PUBLIC samestep::world)
