@@ -99,7 +99,7 @@ class CylinderObstacle {
     return normal ? slide_along(t_, k, *normal) : Outcome::collided;
   }
 
-  Outcome first_contact() { return begin_landing(t_, entry(kFoot, now(kFoot).z).normal); }
+  Outcome first_contact() { return land_facing(t_, entry(kFoot, now(kFoot).z).normal); }
 
   Outcome stop(std::size_t k) {
     const Entry came = entry(k, now(k).z);

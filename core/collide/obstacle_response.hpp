@@ -44,6 +44,12 @@ Outcome respond(const Path& path, ObstacleTest test, Obstacle& obstacle) {
   return Outcome::collided;
 }
 
+/// Begins a landing on a surface that faces `outward`, which may have any length.
+inline Outcome land_facing(Transition& t, Vec outward) {
+  const std::optional<Vec> normal = try_normalize(outward);
+  return normal ? begin_landing(t, *normal) : Outcome::collided;
+}
+
 /// From the foot's candidate back to where it last stood.
 [[nodiscard]] inline Vec step_back(const Path& path) {
   return (path.global_curr_center[kFoot] - path.global_sphere[kFoot].center) - path.step_block();

@@ -46,9 +46,7 @@ Outcome slide_sphere(Transition& t, std::size_t sphere, Vec& normal) {
 }
 
 Outcome begin_landing(Transition& t, Vec normal) {
-  const std::optional<Vec> unit = try_normalize(normal);
-  if (!unit) return Outcome::collided;
-  t.path.set_collide(*unit);
+  t.path.set_collide(normal);
   t.path.walkable_allowance = kLandingZ;
   return Outcome::adjusted;
 }

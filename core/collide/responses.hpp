@@ -17,7 +17,7 @@ inline Outcome slide_along(Transition& t, std::size_t sphere, Vec normal) { retu
 /// leave the local-space fields set for some other room or part.
 Outcome step_up_or_slide(Transition& t, Vec normal);
 
-/// Asks the caller to try again as a landing on a surface with this normal, which it normalizes. Nothing moves.
+/// Asks the caller to try again as a landing on a surface with this normal. Nothing moves.
 Outcome begin_landing(Transition& t, Vec normal);
 
 /// The normal of the plane that a slide keeps to: the contact plane's, or else the last known one, valid or not.

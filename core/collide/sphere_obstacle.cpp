@@ -70,7 +70,7 @@ class SphereObstacle {
     return normal ? slide_along(t_, k, *normal) : Outcome::collided;
   }
 
-  Outcome first_contact() { return begin_landing(t_, was(kFoot)); }
+  Outcome first_contact() { return land_facing(t_, was(kFoot)); }
 
   Outcome stop(std::size_t k) {
     if (t_.mover.has(MoverFlag::perfect_clip)) return advance_to_impact(k);
