@@ -30,6 +30,13 @@ Frame propose_frame(Body& body, const Frame& walk, float quantum, Rules rules);
 
 // resolve.cpp
 
+/// Carries the body's contact into a fresh transition, and gives the mover's contact flags. It needs no object.
+MoverState seed_contact(Contact& contact, const Body& body);
+
+/// The way back, for all but `on_walkable`. It needs no object either.
+void keep_contact(Body& body, const Contact& contact);
+[[nodiscard]] bool is_on_walkable(const Contact& contact, Rules rules);
+
 /// Sets up a fresh transition's mover and spheres from an object.
 void init_mover(Transition& t, const Object& object, MoverState state);
 

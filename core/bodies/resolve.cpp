@@ -5,30 +5,6 @@
 namespace samestep {
 namespace {
 
-/// Carries the body's contact into the transition, and gives the flags with which it moves.
-MoverState seed_contact(Contact& contact, const Body& body) {
-  MoverState state;
-  state.set(MoverFlag::edge_slide, body.has(ObjectFlag::edge_slide));
-  state.set(MoverFlag::path_clipped, body.has(ObjectFlag::missile));
-  state.set(MoverFlag::free_rotate, (body.object->model->setup.flags & SetupRecord::kFreeHeading) != 0);
-
-  if (body.has(TransientFlag::contact)) {
-    const bool water = body.has(TransientFlag::water_contact);
-    if (dot(body.velocity, body.contact_plane.normal) > kEpsilon) {  // It is leaving the ground.
-      contact.init_last_known_contact_plane(body.contact_plane_cell_id, body.contact_plane, water);
-    } else {
-      contact.init_contact_plane(body.contact_plane_cell_id, body.contact_plane, water);
-      state.set(MoverFlag::contact);
-      state.set(MoverFlag::on_walkable, body.has(TransientFlag::on_walkable));
-    }
-  }
-  if (body.has(TransientFlag::sliding)) contact.init_sliding_normal(body.sliding_normal);
-  if (body.has(TransientFlag::stationary_fall)) contact.frames_stationary_fall = 1;
-  if (body.has(TransientFlag::stationary_stop)) contact.frames_stationary_fall = 2;
-  if (body.has(TransientFlag::stationary_stuck)) contact.frames_stationary_fall = 3;
-  return state;
-}
-
 /// One report for each spell of contact. From then on a missile is an ordinary body.
 bool report_environment(Body& body) {
   if (body.colliding_with_environment) return false;
@@ -73,6 +49,38 @@ void keep_stationary_count(TransientState& state, int count) {
 
 }  // namespace
 
+MoverState seed_contact(Contact& contact, const Body& body) {
+  MoverState state;
+  if (body.has(TransientFlag::contact)) {
+    const bool water = body.has(TransientFlag::water_contact);
+    if (dot(body.velocity, body.contact_plane.normal) > kEpsilon) {  // It is leaving the ground.
+      contact.init_last_known_contact_plane(body.contact_plane_cell_id, body.contact_plane, water);
+    } else {
+      contact.init_contact_plane(body.contact_plane_cell_id, body.contact_plane, water);
+      state.set(MoverFlag::contact);
+      state.set(MoverFlag::on_walkable, body.has(TransientFlag::on_walkable));
+    }
+  }
+  if (body.has(TransientFlag::sliding)) contact.init_sliding_normal(body.sliding_normal);
+  if (body.has(TransientFlag::stationary_fall)) contact.frames_stationary_fall = 1;
+  if (body.has(TransientFlag::stationary_stop)) contact.frames_stationary_fall = 2;
+  if (body.has(TransientFlag::stationary_stuck)) contact.frames_stationary_fall = 3;
+  return state;
+}
+
+void keep_contact(Body& body, const Contact& contact) {
+  body.contact_plane = contact.contact_plane;
+  body.contact_plane_cell_id = contact.contact_plane_cell_id;
+  body.sliding_normal = contact.sliding_normal;
+  body.transient_state.set(TransientFlag::contact, contact.contact_plane_valid);
+  body.transient_state.set(TransientFlag::water_contact, contact.contact_plane_is_water);
+  body.transient_state.set(TransientFlag::sliding, contact.sliding_normal_valid);
+}
+
+bool is_on_walkable(const Contact& contact, Rules rules) {
+  return contact.contact_plane_valid && !(contact.contact_plane.normal.z < floor_z(rules));
+}
+
 void init_mover(Transition& t, const Object& object, MoverState state) {
   const SetupRecord& setup = object.model->setup;
   state.set(MoverFlag::is_player, is_player(object.kind));
@@ -93,7 +101,11 @@ bool resolve(Transition& t, Body& body) {
 void travel(Engine& engine, Body& body, const Frame& target, float quantum) {
   DynamicObject& object = *body.object;
   const Engine::Lease t = engine.lease();
-  init_mover(*t, object, seed_contact(t->contact, body));
+  MoverState state = seed_contact(t->contact, body);
+  state.set(MoverFlag::edge_slide, body.has(ObjectFlag::edge_slide));
+  state.set(MoverFlag::path_clipped, body.has(ObjectFlag::missile));
+  state.set(MoverFlag::free_rotate, (object.model->setup.flags & SetupRecord::kFreeHeading) != 0);
+  init_mover(*t, object, state);
   t->path.init_path(object.cell, object.position, position_in(object.position.cell, target));
   if (resolve(*t, body) && t->path.cur_cell) {
     body.cached_velocity = get_offset(object.position, t->path.cur_pos) / quantum;
@@ -113,14 +125,9 @@ void commit(Body& body, const Transition& t) {
   object.cell = t.path.cur_cell;
   set_frame(body, t.path.cur_pos.frame());
 
-  body.contact_plane = contact.contact_plane;
-  body.contact_plane_cell_id = contact.contact_plane_cell_id;
-  body.transient_state.set(TransientFlag::contact, contact.contact_plane_valid);
+  keep_contact(body, contact);
   calc_acceleration(body, t.rules);  // With the old `on_walkable`: going on to a steep slope loses the spin.
-  body.transient_state.set(TransientFlag::water_contact, contact.contact_plane_is_water);
-  set_on_walkable(body, contact.contact_plane_valid && !(contact.contact_plane.normal.z < floor_z(t.rules)), t.rules);
-  body.sliding_normal = contact.sliding_normal;
-  body.transient_state.set(TransientFlag::sliding, contact.sliding_normal_valid);
+  set_on_walkable(body, is_on_walkable(contact, t.rules), t.rules);
   handle_collisions(body, t, was_on_walkable);
 
   if (body.has(ObjectFlag::has_physics_bsp)) {
