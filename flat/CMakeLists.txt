@@ -1,1 +1,2 @@
-samestep_layer(flat PUBLIC samestep::core EXCLUDE bake)
+samestep_layer(flat PUBLIC samestep::core PRIVATE $<BUILD_INTERFACE:deps::xxhash>
+               TESTS_USE samestep::bake samestep::counting EXCLUDE bake)

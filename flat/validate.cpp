@@ -72,9 +72,52 @@ void check_links(const char* thing, std::span<const AnyNode> nodes, std::size_t 
   if (next_leaf != leaf_count) throw fault("leaf", next_leaf, "is unreachable");
 }
 
+/// Looks up the assets that another refers to.
+struct References {
+  std::span<const AssetKey> all_keys;
+
+  void need(const AssetKey& key) const {
+    if (std::binary_search(all_keys.begin(), all_keys.end(), key)) return;
+    throw Error("it names " + to_string(key) + ", which does not exist");
+  }
+  void need(ModelId id) const { need({is_shape(id) ? AssetKind::shape : AssetKind::setup, raw(id)}); }
+  void need(CellId id) const { need({AssetKind::cell, raw(id)}); }
+
+  void check(const ShapeAsset& /*none*/) const {}
+  void check(const CellStructAsset& /*none*/) const {}
+
+  void check(const WorldAsset& world) const {
+    for (const LandblockId id : world.landblocks) need({AssetKind::landblock, raw(id)});
+    for (const CellId id : world.rooms) need(id);
+  }
+
+  void check(const SetupAsset& setup) const {
+    for (const ModelId part : setup.parts) need({AssetKind::shape, raw(part)});
+  }
+
+  void check(const CellAsset& cell) const {
+    need({AssetKind::cell_struct, raw(cell.head.environment), cell.head.cell_struct});
+    for (const ShortCellId seen : cell.visible) need(cell_in(landblock_of(cell.head.id), seen));
+    for (const Placement& object : cell.statics) need(object.model);
+  }
+
+  void check(const LandblockAsset& landblock) const {
+    for (const ShortCellId room : landblock.rooms) need(cell_in(landblock.head.id, room));
+    for (const Placement& object : landblock.statics) need(object.model);
+    for (const SceneryPlacement& object : landblock.scenery) need(object.model);
+    for (const LandblockAsset::Resolved& object : landblock.resolved) need(object.model);
+    for (const LandblockAsset::Building& building : landblock.buildings) need(building.placement.model);
+    for (const LandblockAsset::Entrance& entrance : landblock.entrances) {
+      if (entrance.other_portal != kNoPortal) need(cell_in(landblock.head.id, entrance.other_cell));
+    }
+  }
+};
+
 template <class Asset>
-void validate_as(std::span<const std::byte> bytes, const AssetKey& key) {
-  validate(view_of<Asset>(bytes), key);
+void validate_as(std::span<const std::byte> bytes, const AssetKey& key, std::span<const AssetKey> all_keys) {
+  const auto asset = view_of<Asset>(bytes);
+  validate(asset, key);
+  References{all_keys}.check(asset);
 }
 
 }  // namespace
@@ -176,14 +219,14 @@ void validate(const LandblockAsset& landblock, const AssetKey& key) {
   }
 }
 
-void validate(std::span<const std::byte> bytes, const AssetKey& key) {
+void validate_among(std::span<const std::byte> bytes, const AssetKey& key, std::span<const AssetKey> all_keys) {
   switch (key.kind) {
-    case AssetKind::world: return validate_as<WorldAsset>(bytes, key);
-    case AssetKind::shape: return validate_as<ShapeAsset>(bytes, key);
-    case AssetKind::setup: return validate_as<SetupAsset>(bytes, key);
-    case AssetKind::cell_struct: return validate_as<CellStructAsset>(bytes, key);
-    case AssetKind::landblock: return validate_as<LandblockAsset>(bytes, key);
-    case AssetKind::cell: return validate_as<CellAsset>(bytes, key);
+    case AssetKind::world: return validate_as<WorldAsset>(bytes, key, all_keys);
+    case AssetKind::shape: return validate_as<ShapeAsset>(bytes, key, all_keys);
+    case AssetKind::setup: return validate_as<SetupAsset>(bytes, key, all_keys);
+    case AssetKind::cell_struct: return validate_as<CellStructAsset>(bytes, key, all_keys);
+    case AssetKind::landblock: return validate_as<LandblockAsset>(bytes, key, all_keys);
+    case AssetKind::cell: return validate_as<CellAsset>(bytes, key, all_keys);
   }
   throw Error("that kind of asset is unknown");
 }

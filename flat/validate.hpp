@@ -17,7 +17,8 @@ void validate(const CellStructAsset& cell_struct, const AssetKey& key);
 void validate(const CellAsset& cell, const AssetKey& key);
 void validate(const LandblockAsset& landblock, const AssetKey& key);
 
-/// Validates bytes as the kind of asset that `key` names.
-void validate(std::span<const std::byte> bytes, const AssetKey& key);
+/// Validates bytes as the kind of asset that `key` names, and checks that every asset that they refer to is among
+/// `all_keys`, which are in ascending order.
+void validate_among(std::span<const std::byte> bytes, const AssetKey& key, std::span<const AssetKey> all_keys);
 
 }  // namespace samestep::flat
