@@ -1,4 +1,4 @@
-samestep_layer(cli PUBLIC samestep::harness EXCLUDE main)
+samestep_layer(cli PUBLIC samestep::reports EXCLUDE main)
 
 add_executable(samestep main/main.cpp)
 target_link_libraries(samestep PRIVATE samestep::cli samestep::counting deps::cli11)

@@ -20,7 +20,7 @@ struct Artifact {
   std::string id;         ///< "transition-412": in a sweep, the op and the number of the case.
   std::string reference;  ///< The implementations' names. Text only: reading an artifact opens nothing.
   std::string candidate;
-  std::optional<Rules> rules;  ///< Those of the reference, if it is built in.
+  Rules rules;  ///< Those of the reference, under which `out` is recorded.
   Comparison comparison;
   AnsweredCase mismatch;
   OpenWorld world;  ///< The geometry that the case touches, whole in memory.
@@ -31,6 +31,10 @@ struct Artifact {
   std::vector<std::string> notes;  ///< What a reader must know, a sentence each.
 };
 
+/// The note on an artifact or a fixture whose world may be the game's.
+inline constexpr std::string_view kGameGeometryNote =
+    "This file embeds geometry that may be the game's own, which you may not redistribute.";
+
 /// Crops the world, shrinks within `limits` and explains. `trial` is in the world where the mismatch was found.
 /// Unless time runs out, the result depends only on the case, that world and the pair.
 [[nodiscard]] Artifact make_artifact(Trial& trial, const AnsweredCase& mismatch, const Cause& cause, std::string id,
@@ -40,11 +44,13 @@ struct Artifact {
 [[nodiscard]] std::string to_json(const Artifact& artifact);
 
 /// A regression fixture: only the case, the reference's output and the world, under the given id.
-[[nodiscard]] std::string fixture_json(const AnsweredCase& answered, const OpenWorld& world, std::optional<Rules> rules,
+[[nodiscard]] std::string fixture_json(const AnsweredCase& answered, const OpenWorld& world, Rules rules,
                                        const std::string& id);
 
 [[nodiscard]] bool is_artifact(Json root);
-[[nodiscard]] Artifact read_artifact(Json root);
+
+/// `place` names the file in errors about its world.
+[[nodiscard]] Artifact read_artifact(Json root, const std::string& place);
 [[nodiscard]] Artifact read_artifact_file(const std::filesystem::path& file);
 
 /// The causes of the artifacts in a folder and below it, or of one artifact. Other JSON files are passed over.

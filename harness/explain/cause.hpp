@@ -38,6 +38,9 @@ struct AnsweredCase {
   Reply candidate;
 
   [[nodiscard]] bool has_outputs() const { return reference.has_output() && candidate.has_output(); }
+  [[nodiscard]] bool has_failure() const {
+    return reference.lapsed(Lapse::Kind::failed) || candidate.lapsed(Lapse::Kind::failed);
+  }
 
   /// The cases that must run first for a side to show the state that it leaks.
   [[nodiscard]] std::span<const Value> earlier() const;
@@ -60,6 +63,7 @@ struct Parting {
 };
 
 [[nodiscard]] Parting parting_of(const Comparison& comparison, const Op& op, const Reply& a, const Reply& b);
+[[nodiscard]] Parting parting_of(const Comparison& comparison, const AnsweredCase& answered);
 
 /// How far apart the two numbers are; none unless both are finite floats.
 [[nodiscard]] std::optional<double> gap_of(const Difference& difference);
@@ -71,7 +75,7 @@ inline constexpr double kRoundingGap = 0.0001;
 [[nodiscard]] bool is_rounding(const Difference& difference);
 
 enum class Nature : std::uint8_t {
-  failure,   ///< A side crashed, hung, broke the protocol or leaked state.
+  failure,   ///< A side crashed, hung, broke the protocol, leaked state, or was alone in refusing.
   missing,   ///< A side left out a field that is compared.
   decision,  ///< Something discrete differs, or a number by more than rounding.
   rounding,

@@ -10,6 +10,7 @@ struct LowerCase {
   const Op* op;
   Value input;
   std::vector<Difference> differences;
+  std::string looks_like;
 };
 
 struct Explanation {
@@ -19,6 +20,7 @@ struct Explanation {
   std::vector<Difference> differences;  ///< `a` is the reference. For a timeline, those of the first differing tick.
   std::string place;                    ///< "cell 0xA9B40147, find_walkable, polygon 12". Empty without traces.
   std::vector<std::string> looks_like;  ///< Findings, a clause each: "a signed zero: ...".
+  std::string course;                   ///< For a trajectory: when the bodies part, and how far apart they end.
   Traces traces;                        ///< Long ones are cut down to the lines around the parting.
   std::size_t lines_before = 0;         ///< How many common lines were cut from the start of both traces.
   std::optional<LowerCase> lowest;
@@ -31,7 +33,7 @@ struct Explanation {
 /// it agrees on all that it can compare. This needs no traces from either side.
 [[nodiscard]] std::optional<AnsweredCase> descend(Trial& trial, const AnsweredCase& mismatch);
 
-/// A name short enough for a table: a built-in's own, and otherwise `role`.
+/// A name short enough for a table: the implementation's own, or else `role`.
 [[nodiscard]] std::string label_for(std::string_view name, std::string_view role);
 
 }  // namespace samestep

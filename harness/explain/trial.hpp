@@ -22,6 +22,9 @@ struct Pair {
 
   [[nodiscard]] bool takes_any_world() const { return reference->takes_any_world() && candidate->takes_any_world(); }
 
+  /// `ace` for an outside reference.
+  [[nodiscard]] Rules reference_rules() const { return reference->built_in() ? reference->built_in()->rules : Rules{}; }
+
   /// Whether both answer the op, with different code.
   [[nodiscard]] bool can_compare(const Op& op) const;
 };

@@ -1,0 +1,1 @@
+samestep_layer(reports PUBLIC samestep::harness)
