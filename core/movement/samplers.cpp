@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/collide/polygon.hpp"
 #include "core/land/grid.hpp"
 #include "platform/error.hpp"
 
@@ -55,19 +54,20 @@ ShortCellId sampled_outdoor_cell(float x, float y) {
   return static_cast<ShortCellId>(1 + (kCellsPerSide * cell_along(x)) + cell_along(y));
 }
 
-std::vector<FloorTriangle> build_floor(std::span<const Vec> vertices, std::span<const Outline> polygons,
-                                       std::optional<float> min_normal_z) {
+void add_to_floor(std::vector<FloorTriangle>& floor, std::span<const Vec> vertices, std::span<const Outline> polygons,
+                  std::optional<float> min_normal_z) {
   const auto is_known = [&](std::int32_t index) { return static_cast<std::size_t>(index) < vertices.size(); };
-  std::vector<FloorTriangle> floor;
-  std::vector<Vec> corners;
   for (const Outline& outline : polygons) {
     if (outline.size() < 3 || !std::ranges::all_of(outline, is_known)) continue;
-    corners.clear();
-    for (const std::int32_t index : outline) corners.push_back(vertices[index]);
-    if (min_normal_z && make_plane(corners).normal.z < *min_normal_z) continue;
-    for (std::size_t i = 2; i < corners.size(); ++i) floor.push_back({corners[0], corners[i - 1], corners[i]});
+    const std::size_t size_before = floor.size();
+    Vec normal;
+    for (std::size_t i = 2; i < outline.size(); ++i) {
+      const FloorTriangle triangle{vertices[outline[0]], vertices[outline[i - 1]], vertices[outline[i]]};
+      normal += cross(triangle.b - triangle.a, triangle.c - triangle.a);
+      floor.push_back(triangle);
+    }
+    if (min_normal_z && normalize(normal).z < *min_normal_z) floor.resize(size_before);
   }
-  return floor;
 }
 
 std::optional<float> sample_floor_z(std::span<const FloorTriangle> floor, float x, float y) {

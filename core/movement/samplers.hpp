@@ -31,11 +31,11 @@ struct FloorTriangle {
 /// Indices into a list of vertices.
 using Outline = std::vector<std::int32_t>;
 
-/// The fans of those polygons whose normal's z is not below `min_normal_z`. One with fewer than three vertices, or with
-/// an unknown one, is skipped.
-/// Quirk: without `min_normal_z`, a ceiling that is listed before the floor is taken for it.
-[[nodiscard]] std::vector<FloorTriangle> build_floor(std::span<const Vec> vertices, std::span<const Outline> polygons,
-                                                     std::optional<float> min_normal_z);
+/// Appends the fans of those polygons whose normal's z is not below `min_normal_z`. One with fewer than three vertices,
+/// or with an unknown one, is skipped. Quirk: without `min_normal_z`, a ceiling that is listed before the floor is
+/// taken for it.
+void add_to_floor(std::vector<FloorTriangle>& floor, std::span<const Vec> vertices, std::span<const Outline> polygons,
+                  std::optional<float> min_normal_z);
 
 /// The height of the first triangle over or under the point. Edges count as inside.
 [[nodiscard]] std::optional<float> sample_floor_z(std::span<const FloorTriangle> floor, float x, float y);

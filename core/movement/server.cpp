@@ -16,8 +16,8 @@ constexpr float kNonPlayerIndoorSnap = 20;
 
 const Limits& limits_in(CellId cell) { return is_indoor(cell) ? kIndoors : kOutdoors; }
 
-float snap_distance(CellId cell, Standing standing) {
-  return is_indoor(cell) && standing == Standing::non_player ? kNonPlayerIndoorSnap : limits_in(cell).snap;
+float snap_distance(CellId cell, Ownership ownership) {
+  return is_indoor(cell) && ownership == Ownership::non_player ? kNonPlayerIndoorSnap : limits_in(cell).snap;
 }
 
 /// Counts a slice of pulling, and at every fifth says whether too little was gained.
@@ -76,13 +76,13 @@ bool differ(const Report& a, const Report& b) {
 
 }  // namespace
 
-Forced force_position(Correction& correction, const Position& position, Standing standing,
+Forced force_position(Correction& correction, const Position& position, Ownership ownership,
                       const ServerPosition& forced) {
   if (!is_newer(forced.sequence, correction.sequence)) return Forced::stale;
   correction = {.sequence = forced.sequence};
-  if (standing == Standing::remote) return Forced::placed;
+  if (ownership == Ownership::remote) return Forced::placed;
   const float gap = distance(position, forced.position);
-  if (gap > snap_distance(position.cell, standing)) {
+  if (gap > snap_distance(position.cell, ownership)) {
     correction.stretch = 0.0F;
     return Forced::placed;
   }

@@ -39,7 +39,7 @@ struct Correction {
 };
 
 /// Whose mover it is.
-enum class Standing : std::uint8_t { player, non_player, remote };
+enum class Ownership : std::uint8_t { player, non_player, remote };
 
 enum class Forced : std::uint8_t {
   stale,   ///< Its sequence number is not new.
@@ -48,7 +48,7 @@ enum class Forced : std::uint8_t {
   placed,  ///< The caller is to put the mover there outright.
 };
 
-Forced force_position(Correction& correction, const Position& position, Standing standing,
+Forced force_position(Correction& correction, const Position& position, Ownership ownership,
                       const ServerPosition& forced);
 
 /// One slice of a mover's walk.

@@ -67,8 +67,8 @@ void Walker::arrive(const ServerPosition& arrival) {
 
 void Walker::force(const ServerPosition& forced) {
   if (in_portal_space_) return;
-  const Standing local = is_player(body_.object->kind) ? Standing::player : Standing::non_player;
-  if (force_position(correction_, position(), settings_.remote ? Standing::remote : local, forced) == Forced::placed) {
+  const Ownership local = is_player(body_.object->kind) ? Ownership::player : Ownership::non_player;
+  if (force_position(correction_, position(), settings_.remote ? Ownership::remote : local, forced) == Forced::placed) {
     events_.set(WalkerEvent::placed);
     place(forced.position);
   }

@@ -22,7 +22,8 @@ constexpr std::uint64_t kBlocksPerVisit = 8;
 const Recipe* recipe_of(const Op& op) {
   static const std::vector<Recipe> kRecipes = [] {
     std::vector<Recipe> all;
-    for (const auto table : {polygon_recipes, tree_recipes, state_recipes, cell_recipes, move_recipes}) {
+    for (const auto table :
+         {polygon_recipes, tree_recipes, state_recipes, cell_recipes, move_recipes, movement_recipes}) {
       for (Recipe& recipe : table()) all.push_back(std::move(recipe));
     }
     return all;

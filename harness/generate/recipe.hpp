@@ -42,5 +42,6 @@ template <class In>
 [[nodiscard]] std::vector<Recipe> state_recipes();
 [[nodiscard]] std::vector<Recipe> cell_recipes();
 [[nodiscard]] std::vector<Recipe> move_recipes();
+[[nodiscard]] std::vector<Recipe> movement_recipes();
 
 }  // namespace samestep::generate

@@ -23,6 +23,7 @@ std::vector<Op> make_ops() {
   add_cell_ops(table);
   add_move_ops(table);
   add_body_ops(table);
+  add_movement_ops(table);
   return table.take();
 }
 

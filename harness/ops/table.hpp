@@ -146,5 +146,6 @@ void add_tree_ops(OpTable& table);
 void add_cell_ops(OpTable& table);
 void add_move_ops(OpTable& table);
 void add_body_ops(OpTable& table);
+void add_movement_ops(OpTable& table);
 
 }  // namespace samestep

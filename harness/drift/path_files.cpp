@@ -1,0 +1,120 @@
+/// Reading a recorded path, as `samestep simulate` or a spreadsheet writes it.
+#include <algorithm>
+
+#include "harness/drift/paths.hpp"
+#include "harness/script/words.hpp"
+#include "platform/error.hpp"
+#include "platform/files.hpp"
+#include "world/format.hpp"
+#include "world/json.hpp"
+#include "world/spelling.hpp"
+
+namespace samestep {
+namespace {
+
+constexpr std::string_view kNeededColumns = "time, cell, x, y and z";
+
+PathPoint read_json_point(std::string_view line, const std::string& place) {
+  const JsonDocument document(line, place);
+  const Json row = document.root();
+  const std::optional<Json> pose_time = row.find("pose_time");
+  return {(pose_time ? *pose_time : row["time"]).f64(),
+          {CellId{row["cell"].hex()}, {row["x"].f32(), row["y"].f32(), row["z"].f32()}}};
+}
+
+/// Without their quotes and the spaces round them.
+std::vector<std::string> split_fields(std::string_view line, char separator) {
+  std::vector<std::string> fields(1);
+  bool quoted = false;
+  for (const char letter : line) {
+    if (letter == '"') {
+      quoted = !quoted;
+    } else if (letter == separator && !quoted) {
+      fields.emplace_back();
+    } else {
+      fields.back() += letter;
+    }
+  }
+  for (std::string& field : fields) {
+    field.erase(field.find_last_not_of(" \t") + 1);
+    field.erase(0, field.find_first_not_of(" \t"));
+  }
+  return fields;
+}
+
+class CsvColumns {
+ public:
+  /// None unless the line names all that is needed.
+  static std::optional<CsvColumns> of_header(std::string_view line) {
+    for (const char separator : {',', ';', '\t', '|'}) {
+      const std::vector<std::string> names = split_fields(line, separator);
+      const auto column = [&](std::string_view name) {
+        return static_cast<std::size_t>(std::ranges::find(names, name, script::folded) - names.begin());
+      };
+      CsvColumns found;
+      found.separator_ = separator;
+      found.columns_ = {column("pose-time"), column("cell"), column("x"), column("y"), column("z")};
+      if (found.columns_[0] == names.size()) found.columns_[0] = column("time");
+      if (std::ranges::max(found.columns_) < names.size()) return found;
+    }
+    return std::nullopt;
+  }
+
+  /// None for a row without content.
+  [[nodiscard]] std::optional<PathPoint> read(std::string_view line) const {
+    const std::vector<std::string> fields = split_fields(line, separator_);
+    if (line.starts_with('#') || std::ranges::all_of(fields, &std::string::empty)) return std::nullopt;
+    if (fields.size() <= std::ranges::max(columns_)) throw Error("the row has fewer fields than the header");
+    const std::optional<std::uint32_t> cell = parse_hex(fields[columns_[1]]);
+    if (!cell) throw Error("expected a cell such as 0xA9B40021, found " + in_quotes(fields[columns_[1]]));
+    const auto field = [&](std::size_t which) { return number(fields[columns_[which]]); };
+    return PathPoint{field(0), {CellId{*cell}, {narrow(field(2)), narrow(field(3)), narrow(field(4))}}};
+  }
+
+ private:
+  /// Where commas do not part the fields, they may stand for decimal points.
+  [[nodiscard]] double number(const std::string& field) const {
+    std::string text = field;
+    if (separator_ != ',') std::ranges::replace(text, ',', '.');
+    const std::optional<double> value = script::parse_number(text);
+    if (!value) throw Error("expected a number, found " + in_quotes(field));
+    return *value;
+  }
+
+  char separator_ = ',';
+  std::array<std::size_t, 5> columns_{};
+};
+
+void append(std::vector<PathPoint>& path, const PathPoint& point) {
+  if (path.size() == kMaxPathPoints) throw Error(formatted("a path may have at most {} points", kMaxPathPoints));
+  if (!path.empty() && point.time < path.back().time) throw Error("the time is earlier than that of the row before");
+  path.push_back(point);
+}
+
+}  // namespace
+
+std::vector<PathPoint> read_path(const std::filesystem::path& file) {
+  std::vector<PathPoint> path;
+  std::optional<CsvColumns> columns;
+  LineReader lines(file);
+  while (const auto line = lines.next()) {
+    const std::string place = formatted("{}:{}", to_utf8(file), line->number);
+    const bool is_json =
+        line->text.find('{') != std::string_view::npos && line->text.find('{') == line->text.find_first_not_of(" \t");
+    std::optional<PathPoint> point = is_json ? std::optional(read_json_point(line->text, place)) : std::nullopt;
+    try {
+      if (!is_json && columns) point = columns->read(line->text);
+      if (!is_json && !columns && !path.empty()) throw Error("expected a JSON object");
+      if (!is_json && !columns) columns = CsvColumns::of_header(line->text);  // A title may stand above it.
+      if (point) append(path, *point);
+    } catch (const Error& error) {
+      throw error.within(place);
+    }
+  }
+  if (path.empty()) throw Error(formatted("{}: found no rows with {}", to_utf8(file), kNeededColumns));
+  const double start = path.front().time;
+  for (PathPoint& point : path) point.time -= start;
+  return path;
+}
+
+}  // namespace samestep
