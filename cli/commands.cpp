@@ -7,6 +7,8 @@ std::unique_ptr<Command> make_replay();
 std::unique_ptr<Command> make_shrink();
 std::unique_ptr<Command> make_verify();
 std::unique_ptr<Command> make_merge();
+std::unique_ptr<Command> make_drift();
+std::unique_ptr<Command> make_simulate();
 
 std::vector<CommandEntry> all_commands() {
   return {
@@ -19,6 +21,10 @@ std::vector<CommandEntry> all_commands() {
       {"verify", "hold an implementation against recorded cases",
        "samestep verify fixtures/vectors --candidate graph --skip-tag nested", make_verify},
       {"merge", "join the shards of one sweep", "samestep merge shard-1 shard-2 --out samestep-report", make_merge},
+      {"drift", "measure in metres how far two implementations part",
+       "samestep drift --reference flat@ace --candidate flat@original --cases 100k --within 1cm", make_drift},
+      {"simulate", "play a script of player inputs", "samestep simulate examples/scripts/door.txt -o door.csv",
+       make_simulate},
   };
 }
 

@@ -71,7 +71,7 @@ void print_group(const Group& group, const Artifact& artifact, const std::filesy
 }
 
 /// In full, the leading group of each of the first few ops. Then every group on a line.
-void print_groups(const SweepResult& result, const std::filesystem::path& folder) {
+void print_groups(const SweepResult& result, const std::filesystem::path& folder, std::string_view the_rest) {
   const std::vector<Cause> causes = result.summary.causes_in_order();
   std::vector<std::string> ops_shown;
   Table table("r");
@@ -93,7 +93,7 @@ void print_groups(const SweepResult& result, const std::filesystem::path& folder
   if (ops_shown.size() == causes.size()) return;
   table.print();
   if (causes.size() > kGroupsListed) {
-    print_line(formatted("and {} in summary.json", counted(causes.size() - kGroupsListed, "more group")));
+    print_line(formatted("and {}{}", counted(causes.size() - kGroupsListed, "more group"), the_rest));
   }
   print_line();
 }
@@ -132,27 +132,6 @@ void print_ops(const Summary& summary) {
   }
   table.print();
   print_line();
-}
-
-void print_gaps(const Summary& summary) {
-  std::map<Omission, std::vector<std::string>> omitted;
-  for (const OmittedOp& each : summary.omitted) omitted[each.why].emplace_back(each.op->name);
-  for (const auto& [why, names] : omitted) {
-    const std::string which =
-        why == Omission::same_code && names.size() > kNamesListed ? counted(names.size(), "op") : listed(names);
-    print_line(formatted("left out, as {}: {}", describe(why), which));
-  }
-  std::vector<const Op*> ops;
-  std::vector<std::string> without_cases;
-  for (const OpTally& tally : summary.ops) {
-    ops.push_back(tally.op);
-    if (tally.cases + tally.skipped == 0) without_cases.emplace_back(tally.op->name);
-    for (const auto& [reason, count] : tally.skip_reasons) {
-      print_line(formatted("skipped {} of {}: {}", counted(count, "case"), tally.op->name, printable(reason)));
-    }
-  }
-  if (!without_cases.empty()) print_line("not reached: " + listed(without_cases));
-  print_not_compared(summary.identity.comparison, ops);
 }
 
 void print_verdict(const Summary& summary, const std::filesystem::path& folder) {
@@ -233,6 +212,32 @@ void print_mismatch(const MismatchView& view, std::size_t most_fields) {
   print_line("    looks like " + printable(explanation.lowest->looks_like));
 }
 
+void print_gaps(const Summary& summary) {
+  std::map<Omission, std::vector<std::string>> omitted;
+  for (const OmittedOp& each : summary.omitted) omitted[each.why].emplace_back(each.op->name);
+  for (const auto& [why, names] : omitted) {
+    const std::string which =
+        why == Omission::same_code && names.size() > kNamesListed ? counted(names.size(), "op") : listed(names);
+    print_line(formatted("left out, as {}: {}", describe(why), which));
+  }
+  std::vector<const Op*> ops;
+  std::vector<std::string> without_cases;
+  for (const OpTally& tally : summary.ops) {
+    ops.push_back(tally.op);
+    if (tally.cases + tally.skipped == 0) without_cases.emplace_back(tally.op->name);
+    for (const auto& [reason, count] : tally.skip_reasons) {
+      print_line(formatted("skipped {} of {}: {}", counted(count, "case"), tally.op->name, printable(reason)));
+    }
+  }
+  if (!without_cases.empty()) print_line("not reached: " + listed(without_cases));
+  print_not_compared(summary.identity.comparison, ops);
+}
+
+void print_findings(const SweepResult& result, const std::filesystem::path& folder, bool has_summary) {
+  print_groups(result, folder, has_summary ? " in summary.json" : "");
+  print_rules(result.summary);
+}
+
 Exit print_sweep(const SweepResult& result, const std::filesystem::path& folder, bool json) {
   const Summary& summary = result.summary;
   if (json) {
@@ -241,8 +246,7 @@ Exit print_sweep(const SweepResult& result, const std::filesystem::path& folder,
     if (summary.worlds_differ()) {
       print_line("The candidate's world differs from the reference's. Mend that first: it spoils the other ops too.\n");
     }
-    print_groups(result, folder);
-    print_rules(summary);
+    print_findings(result, folder, true);
     print_ops(summary);
     print_gaps(summary);
     print_verdict(summary, folder);

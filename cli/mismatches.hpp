@@ -36,6 +36,12 @@ struct MismatchView {
 /// The indented lines under a mismatch's heading, with at most `most_fields` of the differing fields.
 void print_mismatch(const MismatchView& view, std::size_t most_fields);
 
+/// The groups of mismatches, and the rules behind them. Their artifacts, and any summary, lie in `folder`.
+void print_findings(const SweepResult& result, const std::filesystem::path& folder, bool has_summary);
+
+/// What a run left out or skipped.
+void print_gaps(const Summary& summary);
+
 /// The groups, the table of ops and the verdict, or with `json` the summary. The report lies in `folder`.
 /// Throws if nothing was compared.
 [[nodiscard]] Exit print_sweep(const SweepResult& result, const std::filesystem::path& folder, bool json);

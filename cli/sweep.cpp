@@ -1,4 +1,4 @@
-#include "harness/sweep/sweep.hpp"
+#include "cli/sweep.hpp"
 
 #include "cli/common.hpp"
 #include "cli/mismatches.hpp"
@@ -21,6 +21,8 @@ std::string status_of(const SweepProgress& progress) {
 
 class SweepCommand : public Command {
  public:
+  explicit SweepCommand(SweepVariant variant) : variant_(std::move(variant)), out_(variant_.default_out) {}
+
   void declare(Options& options) override {
     options.number("--cases", "N", cases_, "how many, over all ops and shards", 1, kMaxCases).shown_default =
         "1,000,000";
@@ -53,14 +55,14 @@ class SweepCommand : public Command {
     options_.landblocks = common_.landblocks;
     options_.pair = {common_.open_reference(), common_.open_candidate(), comparison_.chosen().value_or(Comparison()),
                      explain_};
+    if (variant_.prepare) variant_.prepare(options_);
     const OpenWorld world = common_.open_world();
     const std::filesystem::path out = path_from_utf8(out_);
     const reports::ReportFolder folder(out);
     read_known(folder);
 
     const SweepResult result = run_with_progress(world, folder);
-    folder.write(result);
-    const Exit status = print_sweep(result, out, common_.json);
+    const Exit status = variant_.conclude(result, folder, out, common_.json);
     return was_interrupted() ? Exit::interrupted : status;
   }
 
@@ -88,12 +90,13 @@ class SweepCommand : public Command {
     return sweep(world, options_);
   }
 
+  SweepVariant variant_;
   Common common_;
   ComparisonOptions comparison_;
   SweepOptions options_;
   std::uint64_t cases_ = 0;
   std::uint64_t threads_ = 0;
-  std::string out_ = "samestep-report";
+  std::string out_;
   std::vector<std::string> known_;
   bool explain_ = false;
   bool no_shrink_ = false;
@@ -101,6 +104,17 @@ class SweepCommand : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> make_sweep() { return std::make_unique<SweepCommand>(); }
+std::unique_ptr<Command> make_sweep_variant(SweepVariant variant) {
+  return std::make_unique<SweepCommand>(std::move(variant));
+}
+
+std::unique_ptr<Command> make_sweep() {
+  const auto conclude = [](const SweepResult& result, const reports::ReportFolder& folder,
+                           const std::filesystem::path& out, bool json) {
+    folder.write(result);
+    return print_sweep(result, out, json);
+  };
+  return make_sweep_variant({.default_out = "samestep-report", .conclude = conclude});
+}
 
 }  // namespace samestep::cli

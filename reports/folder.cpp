@@ -110,12 +110,16 @@ void ReportFolder::clear() const {
   }
 }
 
-void ReportFolder::write(const SweepResult& result) const {
+void ReportFolder::write_artifacts(const SweepResult& result) const {
   clear();
   make_folder(path_ / "mismatches");
   for (const Artifact& artifact : result.artifacts) {
     write_file_atomically(path_ / artifact_path(artifact.id), to_json(artifact));
   }
+}
+
+void ReportFolder::write(const SweepResult& result) const {
+  write_artifacts(result);
   for (const ReportFile& file : kFiles) write_file_atomically(path_ / file.name, file.text(result, path_));
 }
 

@@ -19,6 +19,9 @@ class ReportFolder {
   /// Replaces an earlier report. Each file appears whole, and summary.json last.
   void write(const SweepResult& result) const;
 
+  /// The same with nothing but the artifacts.
+  void write_artifacts(const SweepResult& result) const;
+
   /// Whether `clear` would remove `path`, or a file within it.
   [[nodiscard]] bool would_clear(const std::filesystem::path& path) const;
 

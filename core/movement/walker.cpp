@@ -53,6 +53,7 @@ void Walker::begin_teleport(Sequence sequence) {
   if (!is_newer(sequence, teleport_)) return;
   teleport_ = sequence;
   in_portal_space_ = true;
+  body_.cached_velocity = {};
 }
 
 void Walker::arrive(const ServerPosition& arrival) {

@@ -49,7 +49,8 @@ TEST_CASE("time is cut into slices of at most a tenth of a second") {
     const TimeSlices slices = subdivide_time(row.elapsed, {});
     CHECK(slices.count == row.slices);
     CHECK(slices.carry == row.carry);
-    if (row.slices > 0) CHECK(std::accumulate(slices.begin(), slices.end(), slices.carry) == doctest::Approx(row.elapsed));
+    if (row.slices > 0)
+      CHECK(std::accumulate(slices.begin(), slices.end(), slices.carry) == doctest::Approx(row.elapsed));
   }
 }
 
@@ -58,8 +59,9 @@ TEST_CASE("skills give the tabulated speeds") {
     std::int32_t skill;
     float rate, forward, backward, jump;
   };
-  for (const Row row : {Row{0, 1, 4, -2.02799988F, 2.61916018F}, Row{100, 1.91666675F, 7.66666698F, -3.88700008F, 5.66215515F},
-                        Row{300, 2.6500001F, 10.6000004F, -5.37419987F, 9.08652878F}}) {
+  for (const Row row :
+       {Row{0, 1, 4, -2.02799988F, 2.61916018F}, Row{100, 1.91666675F, 7.66666698F, -3.88700008F, 5.66215515F},
+        Row{300, 2.6500001F, 10.6000004F, -5.37419987F, 9.08652878F}}) {
     CAPTURE(row.skill);
     CHECK(run_rate(row.skill, 0, {}) == row.rate);
     CHECK(command_velocity({.forward = true, .run = true}, row.rate, {}).y == row.forward);
@@ -134,9 +136,11 @@ TEST_CASE("a forced position is ignored, pulled to or snapped to by its distance
 
   Correction correction = pulled_to(at(kOutdoors, 3));
   CHECK(correction.stretch == 3);
-  CHECK(force_position(correction, at(kOutdoors, 0), Ownership::player, {at(kOutdoors, 0), Sequence{0}}) == Forced::stale);
+  CHECK(force_position(correction, at(kOutdoors, 0), Ownership::player, {at(kOutdoors, 0), Sequence{0}}) ==
+        Forced::stale);
   CHECK(correction.target.has_value());
-  CHECK(force_position(correction, at(kOutdoors, 0), Ownership::player, {at(kOutdoors, 0), Sequence{1}}) == Forced::close);
+  CHECK(force_position(correction, at(kOutdoors, 0), Ownership::player, {at(kOutdoors, 0), Sequence{1}}) ==
+        Forced::close);
   CHECK(!correction.target);
 }
 
@@ -183,7 +187,8 @@ TEST_CASE("only a leash that accumulates halts a mover whose server is silent") 
   const auto distance_walked = [](Rules rules) {
     Correction correction{.stretch = 0.0F};
     float y = 0;
-    for (int i = 0; i < 200; ++i) y += correct_offset(correction, {at(kIndoors, y), true, {0, 1, 0}, 0.1F, 4}, rules).offset.y;
+    for (int i = 0; i < 200; ++i)
+      y += correct_offset(correction, {at(kIndoors, y), true, {0, 1, 0}, 0.1F, 4}, rules).offset.y;
     return y;
   };
   CHECK(distance_walked({}) == 200);

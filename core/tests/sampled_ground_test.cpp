@@ -30,7 +30,9 @@ HeightGrid terrain(int (*height)(int)) {
   return look_up_heights(bytes, height_table());
 }
 
-HeightGrid level() { return terrain([](int /*i*/) { return 50; }); }
+HeightGrid level() {
+  return terrain([](int /*i*/) { return 50; });
+}
 
 std::vector<FloorTriangle> floor_of(const std::vector<Vec>& vertices, const std::vector<Outline>& polygons,
                                     std::optional<float> min_normal_z = {}) {
@@ -40,7 +42,8 @@ std::vector<FloorTriangle> floor_of(const std::vector<Vec>& vertices, const std:
 }
 
 std::vector<FloorTriangle> square(float low, float high, float z, float east = 0) {
-  return floor_of({{low + east, low, z}, {high + east, low, z}, {high + east, high, z}, {low + east, high, z}}, {{0, 1, 2, 3}});
+  return floor_of({{low + east, low, z}, {high + east, low, z}, {high + east, high, z}, {low + east, high, z}},
+                  {{0, 1, 2, 3}});
 }
 
 /// In the plane of this x, from y = 40 to 60.
@@ -49,7 +52,10 @@ PortalPlane portal(float x, ShortCellId owner, ShortCellId target) {
 }
 
 SampledGround house() {
-  return {{kBlock, {}, level(), {{kRoom, square(40, 60, 55)}, {kNextRoom, square(40, 60, 56, 20)}},
+  return {{kBlock,
+           {},
+           level(),
+           {{kRoom, square(40, 60, 55)}, {kNextRoom, square(40, 60, 56, 20)}},
            {portal(40, kRoom, ShortCellId::outdoors), portal(60, kRoom, kNextRoom), portal(60, kNextRoom, kRoom)}}};
 }
 
@@ -74,7 +80,8 @@ TEST_CASE("terrain is sampled bilinearly, and clamped to its landblock") {
   CHECK(sampled_outdoor_cell(191, 191) == ShortCellId{0x40});
 
   CHECK(testing::fails_with("81", [] { (void)look_up_heights(std::vector<std::uint8_t>(80), height_table()); }));
-  CHECK(testing::fails_with("256", [] { (void)look_up_heights(std::vector<std::uint8_t>(81), std::vector<float>(255)); }));
+  CHECK(testing::fails_with("256",
+                            [] { (void)look_up_heights(std::vector<std::uint8_t>(81), std::vector<float>(255)); }));
 }
 
 TEST_CASE("the sampled terrain meets the true one on edges, and is off by a quarter of the twist in the middle") {
@@ -153,7 +160,8 @@ TEST_CASE("a sampled move goes in, from room to room, and out, by either rule") 
 TEST_CASE("the nearest floor separates storeys, and from outdoors must be within reach") {
   const SampledGround tower{{kBlock, {}, level(), {{kRoom, square(40, 60, 55)}, {kNextRoom, square(40, 60, 59)}}}};
   const auto move = [&](float z, std::uint32_t cell) {
-    return resolve_sampled(tower, {49, 50, z}, CellId{cell}, {1, 0, 0}, 0.6F, {.indoor_rule = IndoorRule::nearest_floor});
+    return resolve_sampled(tower, {49, 50, z}, CellId{cell}, {1, 0, 0}, 0.6F,
+                           {.indoor_rule = IndoorRule::nearest_floor});
   };
   CHECK(ends_at(move(59, 0x0101), {50, 50, 59}, 0xA9B40101));
   CHECK(ends_at(move(57, 0x0101), {50, 50, 55}, 0xA9B40100));

@@ -10,21 +10,21 @@ namespace {
 /// Sums of different frames that are meant to be the same time lie this close.
 constexpr double kSameTime = 1e-6;
 
-using Gap = std::array<double, 3>;
+using Offset = std::array<double, 3>;
 
 double gap_along(float a, float b, int landblocks) {
   if (std::isfinite(a) && std::isfinite(b)) return (widen(b) - widen(a)) + (landblocks * widen(kLandblockSide));
   return a == b || (std::isnan(a) && std::isnan(b)) ? 0 : std::numeric_limits<double>::infinity();
 }
 
-Gap gap_between(const CellPoint& a, const CellPoint& b) {
+Offset offset_from(const CellPoint& a, const CellPoint& b) {
   const LandblockId from = landblock_of(a.cell);
   const LandblockId to = landblock_of(b.cell);
   return {gap_along(a.point.x, b.point.x, column_of(to) - column_of(from)),
           gap_along(a.point.y, b.point.y, row_of(to) - row_of(from)), gap_along(a.point.z, b.point.z, 0)};
 }
 
-double length_of(const Gap& gap) { return std::sqrt((gap[0] * gap[0]) + (gap[1] * gap[1]) + (gap[2] * gap[2])); }
+double length_of(const Offset& gap) { return std::sqrt((gap[0] * gap[0]) + (gap[1] * gap[1]) + (gap[2] * gap[2])); }
 
 std::optional<double> drift_at(const PathPoint& point, std::span<const PathPoint> other) {
   const auto first = std::ranges::lower_bound(other, point.time - kSameTime, {}, &PathPoint::time);
@@ -36,16 +36,16 @@ std::optional<double> drift_at(const PathPoint& point, std::span<const PathPoint
   if (first == other.begin() || after == other.end()) return std::nullopt;
   const PathPoint& before = *(first - 1);
   const double t = (point.time - before.time) / (after->time - before.time);
-  const Gap from = gap_between(point.place, before.place);
-  const Gap to = gap_between(point.place, after->place);
-  Gap gap{};
+  const Offset from = offset_from(point.place, before.place);
+  const Offset to = offset_from(point.place, after->place);
+  Offset gap{};
   for (std::size_t axis = 0; axis < gap.size(); ++axis) gap[axis] = (from[axis] * (1 - t)) + (to[axis] * t);
   return length_of(gap);
 }
 
 }  // namespace
 
-double metres_between(const CellPoint& a, const CellPoint& b) { return length_of(gap_between(a, b)); }
+double metres_between(const CellPoint& a, const CellPoint& b) { return length_of(offset_from(a, b)); }
 
 std::vector<PathPoint> path_of(std::span<const Pose> poses) {
   std::vector<PathPoint> path;

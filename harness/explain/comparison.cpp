@@ -6,6 +6,7 @@
 #include <set>
 
 #include "harness/ops/bodies.hpp"
+#include "harness/ops/movement.hpp"
 #include "platform/error.hpp"
 #include "world/format.hpp"
 #include "world/spelling.hpp"
@@ -31,6 +32,9 @@ Scope scope_of(const Type& record, std::string_view field) {
   }
   if (is_a<BodyState>(record)) {
     return is_among(field, {"in_world", "cell", "origin", "orientation"}) ? Scope::position : Scope::contact;
+  }
+  if (is_a<Pose>(record)) {
+    return is_among(field, {"time", "cell", "origin", "orientation"}) ? Scope::position : Scope::contact;
   }
   const bool is_move = record.field("contact") != nullptr;
   if (is_move && is_among(field, {"contact", "mover", "mover_state", "cell_array", "stop_velocity"})) {

@@ -160,6 +160,7 @@ Cause Trial::cause_of(const AnsweredCase& mismatch) {
 
 bool Trial::has_cause(const AnsweredCase& answered, const Cause& cause) {
   if (verdict_on(pair_.comparison, answered) != Verdict::mismatch) return false;
+  if (pair_.gauge != nullptr && pair_.gauge(pair_.comparison, answered).decision == Decision::same) return false;
   const Cause seen = apparent_cause(pair_.comparison, answered);
   if (seen.op != cause.op || seen.nature != cause.nature || seen.field != cause.field) return false;
   return step_of(answered, seen.nature) == cause.step && (cause.rule.empty() || rules_.fits(answered, cause.rule));

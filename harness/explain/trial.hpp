@@ -10,6 +10,15 @@
 
 namespace samestep {
 
+/// The decisions in which two answers can differ, the gravest last.
+enum class Decision : std::uint8_t { same, contact, cell, result };
+
+/// How far apart two answers are.
+struct Gap {
+  Decision decision{};
+  double metres = 0;
+};
+
 /// Who is compared with whom, and how.
 struct Pair {
   std::shared_ptr<const Implementation> reference;
@@ -19,6 +28,9 @@ struct Pair {
   /// Reruns the reference on each mismatch with each named rule toggled. Between built-ins under different rules, the
   /// rules in which they differ are tried whatever this says.
   bool try_rules = false;
+
+  /// Only for measuring drift, never for a sweep: with it, just the cases that differ in a decision are mismatches.
+  Gap (*gauge)(const Comparison&, const AnsweredCase& mismatch) = nullptr;
 
   [[nodiscard]] bool takes_any_world() const { return reference->takes_any_world() && candidate->takes_any_world(); }
 

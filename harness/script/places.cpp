@@ -43,7 +43,8 @@ void adjust(Words& words, Position& place) {
     return;
   }
   const Direction& direction = kDirections[chosen];
-  place.origin += (direction.is_local ? rotate(direction.way, place.orientation) : direction.way) * narrow(words.metres());
+  place.origin +=
+      (direction.is_local ? rotate(direction.way, place.orientation) : direction.way) * narrow(words.metres());
 }
 
 }  // namespace
@@ -74,7 +75,8 @@ Position Gazetteer::read_anchor(Words& words, const std::optional<Position>& sta
         names.empty() ? ": this world names none, so give a cell and x y z" : did_you_mean(word, names);
     throw Error(formatted("unknown site {}{}", in_quotes(word), help));
   }
-  return {scene_.existing_cell(CellId{*cell}).id, {narrow(words.metres()), narrow(words.metres()), narrow(words.metres())}};
+  return {scene_.existing_cell(CellId{*cell}).id,
+          {narrow(words.metres()), narrow(words.metres()), narrow(words.metres())}};
 }
 
 Position Gazetteer::read_place(Words& words, const std::optional<Position>& start) {

@@ -174,6 +174,7 @@ class Sweep {
   void count(const BlockReport& report) {
     const auto is_its_op = [&](const OpTally& tally) { return tally.op == report.tally.op; };
     std::find_if(summary_.ops.begin(), summary_.ops.end(), is_its_op)->add(report.tally);
+    for (const Gap& gap : report.gaps) options_.measured(*report.tally.op, gap);
     if (report.groups.empty()) return;
     for (auto [cause, group] : report.groups) {
       group.known = std::find(options_.known.begin(), options_.known.end(), cause) != options_.known.end();

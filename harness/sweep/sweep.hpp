@@ -37,6 +37,9 @@ struct SweepOptions {
   /// once. After `stop` has returned true, the sweep keeps its results so far and shrinks no more.
   std::function<void(const SweepProgress&)> progress;
   std::function<bool()> stop;
+
+  /// With a `Pair::gauge`, it is shown each counted case whose bits differ, on the thread that called `sweep`.
+  std::function<void(const Op&, const Gap&)> measured;
 };
 
 struct SweepResult {

@@ -120,6 +120,9 @@ void Worker::judge(const Block& block, const Buffers& buffers, std::size_t index
     ++report.tally.skip_reasons[skipper.lapse->cause.substr(0, kMaxReasonLength)];
   }
   if (verdict != Verdict::mismatch) return;
+  if (const Pair& pair = trial_.pair(); pair.gauge != nullptr) {
+    if (report.gaps.emplace_back(pair.gauge(pair.comparison, answered)).decision == Decision::same) return;
+  }
 
   ++report.tally.mismatches;
   const Example example{block.first_case + index, trial_.cause_of(answered)};

@@ -14,6 +14,7 @@ struct BlockReport {
   OpTally tally;
   std::map<Cause, Group> groups;
   std::map<Example, AnsweredCase> examples;  ///< The `first_cases` of its groups.
+  std::vector<Gap> gaps;                     ///< With a `Pair::gauge`, one for each case whose bits differ.
 };
 
 class Worker {
