@@ -36,3 +36,8 @@ add_subdirectory(flat/bake)
 add_subdirectory(harness)
 add_subdirectory(reports)
 add_subdirectory(cli)
+
+if(SAMESTEP_TESTS)
+  add_subdirectory(examples/c_plugin)
+  add_subdirectory(examples/flat_plugin)
+endif()

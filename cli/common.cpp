@@ -45,6 +45,11 @@ void Common::declare_world(Options& options) {
       "town";
 }
 
+void Common::declare_world_argument(Options& options) {
+  declare_world(options);
+  options.text("W", {}, world, "the world, in place of --world");
+}
+
 void Common::declare_reference(Options& options) {
   options.text("--reference", "I", reference, "the implementation to trust");
   declare_timeout(options, outside);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/output.hpp"
 #include "harness/candidates/open.hpp"
 
 namespace samestep::cli {
@@ -15,11 +16,12 @@ struct Common {
   std::string candidate = "flat";
   std::string ops;  ///< Empty if not given.
   std::vector<LandblockId> landblocks;
-  OutsideOptions outside;
+  OutsideOptions outside{.note = cli::note};
   bool json = false;
 
   void declare_world(Options& options);
-  void declare_reference(Options& options);  ///< With `--timeout`, as is the next.
+  void declare_world_argument(Options& options);  ///< As the argument W, or as `--world`.
+  void declare_reference(Options& options);       ///< With `--timeout`, as is the next.
   void declare_candidate(Options& options);
   void declare_ops(Options& options);
   void declare_landblocks(Options& options);

@@ -35,11 +35,16 @@ void print_mismatch(const RecordedMismatch& mismatch) {
 
 void print_verification(const Verification& verification, const std::string& candidate) {
   for (const RecordedMismatch& mismatch : verification.first_mismatches) print_mismatch(mismatch);
+  constexpr std::size_t kOutcomesWidth = 64;
   Table table("lrr");
   table.add({"op", "cases", "mismatches", "outcomes"});
   for (const VerifiedOp& op : verification.ops) {
     std::string outcomes;
     for (const auto& [name, count] : op.outcomes) {
+      if (outcomes.size() + name.size() > kOutcomesWidth) {
+        outcomes += ", ...";
+        break;
+      }
       outcomes += formatted("{}{} {}", outcomes.empty() ? "" : ", ", name, count);
     }
     table.add({op.name, with_commas(op.cases), with_commas(op.mismatches), outcomes});

@@ -1,4 +1,4 @@
-samestep_layer(platform PUBLIC Threads::Threads TESTS_USE samestep::counting EXCLUDE counting)
+samestep_layer(platform PUBLIC Threads::Threads ${CMAKE_DL_LIBS} TESTS_USE samestep::counting EXCLUDE counting)
 
 # Makes AllocationMeter work, by replacing operator new. It is for programs: no library may link it.
 add_library(samestep_counting OBJECT counting/counting_new.cpp)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "harness/candidates/implementation.hpp"
 
@@ -11,6 +12,7 @@ namespace samestep {
 struct OutsideOptions {
   double timeout_seconds = 10;           ///< For one case. Starting and loading a world may each take 30 times as long.
   std::filesystem::path worker_program;  ///< The `samestep` program, which hosts plug-ins. Empty is the running one.
+  std::function<void(const std::string&)> note;  ///< Hears what the user should, a sentence at a time, on any thread.
 };
 
 /// A name that `built_in` takes, "pipe:COMMAND" or "plugin:PATH". The last two run outside code, so `name` must come

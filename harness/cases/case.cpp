@@ -119,9 +119,10 @@ void CaseCodec::fill_baseline(const Op& op, const void* input, void* output, Rul
   auto engine = std::find_if(engines_.begin(), engines_.end(),
                              [&](const auto& known) { return known->rules().bits == rules.bits; });
   if (engine == engines_.end()) engine = engines_.insert(engine, std::make_unique<Engine>(world_.graph(rules), rules));
+  bound_memory((*engine)->scene());
   try {
     op.baseline(**engine, input, output);
-  } catch (const Error&) {
+  } catch (const Refusal&) {
     // The input has no state before the call, and running it will say why. Writer and reader both assume defaults.
     reset_value(*op.output, output);
   }

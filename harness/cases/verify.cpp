@@ -6,6 +6,7 @@
 #include <set>
 
 #include "harness/candidates/built_in.hpp"
+#include "harness/candidates/lapses.hpp"
 #include "harness/cases/recorded_traces.hpp"
 #include "platform/clock.hpp"
 #include "platform/error.hpp"
@@ -34,12 +35,6 @@ std::set<std::string_view> chosen_ops(std::string_view names) {
     }
   }
   return chosen;
-}
-
-std::string problem_of(const Lapse& lapse) {
-  std::string problem = lapse.kind == Lapse::Kind::refused ? "refused: " + lapse.cause : lapse.cause;
-  for (std::size_t i = 0; i < lapse.missing.size(); ++i) problem += (i == 0 ? ": " : ", ") + lapse.missing[i];
-  return lapse.details.empty() ? problem : problem + "\n" + lapse.details;
 }
 
 std::uint64_t hash_of(std::string_view text, std::uint64_t seed = 0) {
@@ -172,10 +167,8 @@ class Verifier {
     for (std::size_t i = 0; i < batch.size(); ++i) op.input->assign(inputs[i], batch[i].recorded.input.get());
     Answers answers;
     runner->run(op, inputs, answers);
-    auto lapse = answers.lapses.begin();
     for (std::size_t i = 0; i < batch.size(); ++i) {
-      const bool has_lapse = lapse != answers.lapses.end() && lapse->index == i;
-      judge(batch[i], answers.outputs[i], has_lapse ? &*lapse++ : nullptr);
+      judge(batch[i], answers.outputs[i], lapse_of(answers, i));
     }
     if (options_.progress) options_.progress(std::min(bytes_read_ / std::max(total_bytes_, 1.0), 1.0), result_.cases);
   }
@@ -190,7 +183,7 @@ class Verifier {
     RecordedMismatch found{pending.place, recorded.id, std::string(op.name)};
     Words words;
     if (lapse != nullptr) {
-      if (lapse->kind != Lapse::Kind::refused || !recorded.refused) found.problem = problem_of(*lapse);
+      if (lapse->kind != Lapse::Kind::refused || !recorded.refused) found.problem = to_text(*lapse);
     } else {
       op.encode(output, words);
       if (recorded.refused) found.problem = "answered a case that was recorded as refused: " + *recorded.refused;
