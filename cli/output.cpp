@@ -51,17 +51,6 @@ void note(std::string_view sentence) {
   print_to_error(formatted("note: {}\n", sentence));
 }
 
-std::string with_commas(std::uint64_t number) {
-  std::string text = std::to_string(number);
-  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
-  return text;
-}
-
-std::string counted(std::uint64_t number, std::string_view noun) {
-  const std::string_view plural = noun.ends_with("ch") || noun.ends_with('s') ? "es" : "s";
-  return formatted("{} {}{}", with_commas(number), noun, number == 1 ? "" : plural);
-}
-
 void Table::print(std::string_view indent) const {
   std::vector<std::size_t> widths;
   for (const auto& row : rows_) {

@@ -6,7 +6,12 @@
 #include <string_view>
 #include <vector>
 
+#include "reports/text.hpp"
+
 namespace samestep::cli {
+
+using reports::counted;
+using reports::with_commas;
 
 /// Thrown by `print` when nobody reads on, as after `| head`. The program then ends quietly.
 struct OutputClosed {};
@@ -17,12 +22,6 @@ void flush_output();
 
 /// "note: ..." on standard error.
 void note(std::string_view sentence);
-
-/// "1,234,567".
-[[nodiscard]] std::string with_commas(std::uint64_t number);
-
-/// "1 case", "1,200 cases", "2 mismatches".
-[[nodiscard]] std::string counted(std::uint64_t number, std::string_view noun);
 
 class Table {
  public:

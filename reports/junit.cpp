@@ -2,31 +2,11 @@
 
 #include "reports/folder.hpp"
 #include "reports/summary_file.hpp"
+#include "reports/text.hpp"
 #include "world/format.hpp"
-#include "world/json.hpp"
-#include "world/json_writer.hpp"
 
 namespace samestep::reports {
 namespace {
-
-/// As text or as an attribute's value. What XML cannot hold becomes U+FFFD.
-std::string escaped(std::string_view text) {
-  // The JSON writer mends bytes that are not UTF-8.
-  const JsonDocument mended(JsonWriter().string(text).text(), "text");
-  constexpr std::string_view kReplacement = "\xEF\xBF\xBD";
-  std::string xml;
-  for (const char c : mended.root().string()) {
-    if (c == '&' || c == '<' || c == '>' || c == '"') {
-      xml += formatted("&#{};", int{c});
-    } else if (c >= 0 && c < ' ' && c != '\n' && c != '\t') {
-      xml += kReplacement;
-    } else {
-      xml += c;
-    }
-    if (xml.ends_with("\xEF\xBF\xBE") || xml.ends_with("\xEF\xBF\xBF")) xml.back() = kReplacement.back();
-  }
-  return xml;
-}
 
 class Suite {
  public:
