@@ -9,3 +9,16 @@ if(NOT MSVC)
   # Optimizing the argument parser would take longer than all its runs together.
   target_compile_options(samestep PRIVATE -O0)
 endif()
+
+if(SAMESTEP_TESTS)
+  foreach(preset IN ITEMS ace original openac)
+    add_test(NAME sweep_under_${preset} COMMAND samestep sweep --reference graph@${preset} --candidate flat@${preset}
+                                                --cases 50k --out sweep-under-${preset})
+  endforeach()
+
+  # What simulate and drift print, and how they end.
+  add_test(NAME movement_commands
+           COMMAND ${CMAKE_COMMAND} -DSAMESTEP=$<TARGET_FILE:samestep> -DSCRIPTS=${PROJECT_SOURCE_DIR}/examples/scripts
+                   -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/movement-commands -P
+                   ${CMAKE_CURRENT_SOURCE_DIR}/tests/movement_commands.cmake)
+endif()

@@ -53,6 +53,7 @@ class CsvColumns {
       };
       CsvColumns found;
       found.separator_ = separator;
+      found.width_ = names.size();
       found.columns_ = {column("pose-time"), column("cell"), column("x"), column("y"), column("z")};
       if (found.columns_[0] == names.size()) found.columns_[0] = column("time");
       if (std::ranges::max(found.columns_) < names.size()) return found;
@@ -64,7 +65,10 @@ class CsvColumns {
   [[nodiscard]] std::optional<PathPoint> read(std::string_view line) const {
     const std::vector<std::string> fields = split_fields(line, separator_);
     if (line.starts_with('#') || std::ranges::all_of(fields, &std::string::empty)) return std::nullopt;
-    if (fields.size() <= std::ranges::max(columns_)) throw Error("the row has fewer fields than the header");
+    // One with more may have decimal commas, which would shift its columns.
+    if (fields.size() <= std::ranges::max(columns_) || (fields.size() > width_ && !fields[width_].empty())) {
+      throw Error(formatted("the row has {} fields, and the header {}", fields.size(), width_));
+    }
     const std::optional<std::uint32_t> cell = parse_hex(fields[columns_[1]]);
     if (!cell) throw Error("expected a cell such as 0xA9B40021, found " + in_quotes(fields[columns_[1]]));
     const auto field = [&](std::size_t which) { return number(fields[columns_[which]]); };
@@ -82,6 +86,7 @@ class CsvColumns {
   }
 
   char separator_ = ',';
+  std::size_t width_ = 0;
   std::array<std::size_t, 5> columns_{};
 };
 
