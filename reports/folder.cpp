@@ -8,6 +8,7 @@
 #include "platform/files.hpp"
 #include "platform/mapped_file.hpp"
 #include "reports/junit.hpp"
+#include "reports/page/page.hpp"
 #include "reports/summary_file.hpp"
 #include "world/format.hpp"
 
@@ -25,6 +26,7 @@ struct ReportFile {
 
 /// In the order of writing. The summary comes last, so a folder that has one has all the rest.
 constexpr std::array kFiles{
+    ReportFile{"index.html", kPageMark, page_html},
     ReportFile{"junit.xml", R"(<testsuites name="samestep")", junit_xml},
     ReportFile{"summary.json", kSummaryFormat,
                [](const SweepResult& result, const fs::path& /*folder*/) { return summary_json(result); }},

@@ -1,4 +1,5 @@
-/// The folder that a sweep leaves behind: summary.json, junit.xml, and an artifact in mismatches/ for each example.
+/// The folder that a sweep leaves behind: summary.json, junit.xml, index.html, and an artifact in mismatches/ for each
+/// example.
 #pragma once
 
 #include <filesystem>

@@ -1,0 +1,214 @@
+#include "reports/page/page.hpp"
+
+#include <algorithm>
+
+#include "reports/folder.hpp"
+#include "reports/page/mismatch.hpp"
+#include "reports/summary_file.hpp"
+#include "reports/text.hpp"
+#include "world/format.hpp"
+
+namespace samestep::reports {
+namespace {
+
+constexpr std::string_view kStyle[] = {
+#include "style.inc"
+};
+
+constexpr std::size_t kGroupsInView = 10;
+constexpr std::size_t kMaxGroups = 200;
+constexpr std::size_t kMismatchesOpen = 3;
+constexpr std::size_t kMaxOutcomes = 40;
+
+constexpr std::string_view kBuiltTreesNote =
+    "This world's trees were built by samestep and are not the game's, so ties may fall otherwise.";
+
+void append(std::string& list, std::string_view item) { list.append(list.empty() ? "" : ", ").append(item); }
+
+Html headline_of(const Summary& summary) {
+  const std::string_view verdict = verdict_of(summary);
+  const std::string cases = counted(summary.cases(), "case");
+  if (verdict == "nothing") return "Nothing was compared";
+  if (verdict == "same") return "The same step in " + cases;
+  if (verdict == "known") return "Nothing new in " + cases;
+  if (verdict == "interrupted") return "Interrupted after " + cases;
+  const bool some_are_known = summary.new_mismatches() != summary.mismatches();
+  return counted(summary.new_mismatches(), some_are_known ? "new mismatch" : "mismatch") + " in " + cases;
+}
+
+/// "12 groups: 1,200 by another decision, 30 by rounding only".
+std::string natures_of(const Summary& summary) {
+  constexpr std::array<std::string_view, 4> kWords{"failed", "lack a field", "took another decision",
+                                                   "differ by rounding only"};
+  std::array<std::uint64_t, kWords.size()> counts{};
+  for (const auto& [cause, group] : summary.groups) counts[raw(cause.nature)] += group.count;
+  std::string text;
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] > 0) append(text, formatted("{} {}", with_commas(counts[i]), kWords[i]));
+  }
+  const std::uint64_t known = summary.mismatches() - summary.new_mismatches();
+  return known == 0 ? text : formatted("{}; {} known", text, with_commas(known));
+}
+
+Html run_facts(const Summary& summary) {
+  const SweepIdentity& identity = summary.identity;
+  std::string world = summary.world;
+  for (const LandblockId id : identity.landblocks) append(world, to_hex(id));
+  std::string run = formatted("seed {}", identity.seed);
+  if (summary.shard.count > 1) append(run, formatted("shard {}/{}", summary.shard.index, summary.shard.count));
+  append(run, formatted("{:.1f} s, digest {}", summary.seconds, summary.digest()));
+  if (summary.skipped() > 0) append(run, counted(summary.skipped(), "case") + " skipped");
+  if (summary.ending != Ending::complete) {
+    append(run, summary.ending == Ending::interrupted ? "interrupted" : "stopped at the first mismatch");
+  }
+  const Comparison& comparison = identity.comparison;
+  std::string narrowed = comparison.scope() == Scope::all ? "" : formatted("only {}", name_of(comparison.scope()));
+  for (const std::string& field : comparison.ignored()) append(narrowed, "not " + field);
+  return element("dl.run", fact("reference", element("code.ref", identity.reference)) +
+                               fact("candidate", element("code.cand", identity.candidate)) + fact("world", world) +
+                               fact("run", run) + fact("compared", narrowed) + fact("mismatches", natures_of(summary)));
+}
+
+Html notes_of(const SweepResult& result) {
+  Html notes;
+  if (result.summary.worlds_differ()) {
+    notes +=
+        element("p.note alarm",
+                "The candidate's world differs from the reference's. Mend that first: it spoils the other ops too.");
+  }
+  for (const std::string& sentence : result.summary.world_notes) notes += element("p.note", sentence);
+  const auto has = [&](bool world::Provenance::* flag) {
+    return std::any_of(result.artifacts.begin(), result.artifacts.end(),
+                       [&](const Artifact& each) { return each.world.source().info().provenance.*flag; });
+  };
+  // Dumps say so in their own notes, but a world that was exported from them has none.
+  if (has(&world::Provenance::built_trees) && result.summary.world_notes.empty())
+    notes += element("p.note", kBuiltTreesNote);
+  if (has(&world::Provenance::game_geometry)) {
+    notes += element("p.note", "This page draws geometry that may be the game's own, which you may not redistribute.");
+  }
+  return notes;
+}
+
+Html nature_badge(const Cause& cause) {
+  return element(formatted("span.badge {}", name_of(cause.nature)), name_of(cause.nature));
+}
+
+Html group_row(const SweepResult& result, const Cause& cause) {
+  const Group& group = result.summary.groups.at(cause);
+  Html examples = group.known ? "known" : "";
+  for (const Artifact* artifact : result.artifacts_of(cause)) {
+    const std::string_view number = std::string_view(artifact->id).substr(artifact->id.rfind('-') + 1);
+    examples += element("a", number, {{"href", "#" + artifact->id}}) + " ";
+  }
+  return element(group.known ? "tr.faint" : "tr",
+                 element("td.number", with_commas(group.count)) + element("td", element("code", cause.op)) +
+                     element("td", nature_badge(cause)) + element("td", describe(cause)) + element("td", examples));
+}
+
+Html groups_html(const SweepResult& result, const std::vector<Cause>& causes) {
+  if (causes.empty()) return {};
+  const auto table = [&](std::size_t from, std::size_t to) {
+    Html rows = heading_row({"#cases", "op", "nature", "what differs", "shown below"});
+    for (std::size_t i = from; i < std::min(to, causes.size()); ++i) rows += group_row(result, causes[i]);
+    return element("div.wide", element("table.groups", rows));
+  };
+  Html html =
+      element("h2", counted(causes.size(), "group") + element("span.faint", " in the order in which to mend them"));
+  html += table(0, kGroupsInView);
+  if (causes.size() > kGroupsInView) {
+    Html rest =
+        element("summary", counted(causes.size() - kGroupsInView, "more group")) + table(kGroupsInView, kMaxGroups);
+    if (causes.size() > kMaxGroups) rest += element("p.faint", "The rest are in summary.json.");
+    html += element("details", rest);
+  }
+  return element("section", html, {{"id", "groups"}});
+}
+
+/// In the order of their groups. The first of each of the first few ops starts open.
+Html mismatches_html(const SweepResult& result, const std::vector<Cause>& causes, const std::filesystem::path& folder) {
+  if (result.artifacts.empty()) return {};
+  Html html = element("h2", "Mismatches");
+  std::vector<std::string> ops_open;
+  for (const Cause& cause : causes) {
+    for (const Artifact* artifact : result.artifacts_of(cause)) {
+      const std::string path = artifact_path(artifact->id);
+      const Html title = element("b", artifact->id) + " " + nature_badge(cause) + " " + describe(cause) +
+                         element("span.faint", " \xC2\xB7 " + counted(result.summary.groups.at(cause).count, "case"));
+      // A link to what is inside a closed <details> opens it.
+      const Html body = element("div",
+                                mismatch_html(*artifact, replay_command(*artifact, folder / path)) +
+                                    element("p.faint", "Artifact: " + element("a", path, {{"href", path}})),
+                                {{"id", artifact->id}});
+      const Html content = element("summary", title) + body;
+      const bool is_open =
+          ops_open.size() < kMismatchesOpen && std::count(ops_open.begin(), ops_open.end(), cause.op) == 0;
+      if (is_open) ops_open.push_back(cause.op);
+      html += is_open ? element("details.mismatch", content, {{"open", ""}}) : element("details.mismatch", content);
+    }
+  }
+  return element("section", html, {{"id", "mismatches"}});
+}
+
+/// The commonest first.
+Html counts_html(const std::map<std::string, std::uint64_t>& counts, std::string_view prefix) {
+  std::vector<std::pair<std::string, std::uint64_t>> sorted(counts.begin(), counts.end());
+  std::stable_sort(sorted.begin(), sorted.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+  sorted.resize(std::min(sorted.size(), kMaxOutcomes));
+  Html html;
+  for (const auto& [name, count] : sorted) {
+    html += element("span.count", Html(prefix) + name + " " + element("span.faint", with_commas(count))) + " ";
+  }
+  return html;
+}
+
+Html op_row(const OpTally& tally, const Comparison& comparison) {
+  Html outcomes = counts_html(tally.outcomes, "") + counts_html(tally.skip_reasons, "skipped: ");
+  std::string left_out;
+  for (const std::string& field : comparison.left_out(*tally.op)) append(left_out, field);
+  if (!left_out.empty()) outcomes += element("div.faint", "not compared: " + left_out);
+  if (tally.cases + tally.skipped == 0) outcomes = element("span.faint", "not reached");
+  return element(
+      "tr", element("td.faint", name_of(tally.op->layer)) + element("td", element("code", tally.op->name)) +
+                element("td.number", with_commas(tally.cases)) +
+                element(tally.mismatches > 0 ? "td.number bad" : "td.number faint", with_commas(tally.mismatches)) +
+                element("td", outcomes));
+}
+
+Html ops_html(const Summary& summary) {
+  Html rows = heading_row({"layer", "op", "#cases", "#mismatches", "the reference's outcomes"});
+  for (const OpTally& tally : summary.ops) rows += op_row(tally, summary.identity.comparison);
+  Html html = element("h2", "Ops") + element("div.wide", element("table.ops", rows));
+  std::map<Omission, std::vector<std::string_view>> omitted;
+  for (const auto& [op, why] : summary.omitted) omitted[why].push_back(op->name);
+  for (const auto& [why, ops] : omitted) {
+    Html names;
+    for (const std::string_view name : ops) names += Html(names.empty() ? "" : ", ") + name;
+    const std::string title = formatted("{} left out, as {}", counted(ops.size(), "op"), describe(why));
+    html += element("details", element("summary", title) + element("p.code", names));
+  }
+  return element("section", html, {{"id", "ops"}});
+}
+
+}  // namespace
+
+std::string page_html(const SweepResult& result, const std::filesystem::path& folder) {
+  const Summary& summary = result.summary;
+  const std::vector<Cause> causes = summary.causes_in_order();
+  const Html headline = headline_of(summary);
+  const Html header =
+      element(formatted("header.{}", verdict_of(summary)), element("p.faint", "samestep " + summary.identity.program) +
+                                                               element("h1", headline) + run_facts(summary));
+  const Html body = header + notes_of(result) + groups_html(result, causes) + mismatches_html(result, causes, folder) +
+                    ops_html(summary);
+  std::string style;
+  for (const std::string_view piece : kStyle) style += piece;
+  return formatted(
+      "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n{}\n"
+      "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+      "<title>{} - samestep</title>\n<style>\n{}</style>\n</head>\n<body>\n{}\n</body>\n</html>\n",
+      kPageMark, headline.markup(), style, body.markup());
+}
+
+}  // namespace samestep::reports
