@@ -59,12 +59,28 @@ void print_lapse(std::string_view role, const Lapse& lapse) {
   }
 }
 
+/// For each known fault that gives the candidate's answer in most of the examples, in how many.
+/// One case can resemble a fault by chance, but many do not.
+std::map<std::string, std::size_t> shared_likenesses(const std::vector<Artifact>& artifacts) {
+  constexpr std::size_t kFewest = 2;
+  std::map<std::string, std::size_t> counts;
+  for (const Artifact& artifact : artifacts) {
+    const std::vector<std::string>& looks = artifact.explanation.looks_like;
+    for (std::size_t i = 1; i < looks.size(); ++i) ++counts[looks[i]];
+  }
+  std::size_t most = std::max(kFewest, (artifacts.size() * 3 + 3) / 4);
+  for (const auto& [likeness, count] : counts) most = std::max(most, count);
+  std::erase_if(counts, [&](const auto& entry) { return entry.second < most; });
+  return counts;
+}
+
 void print_group(const Group& group, const Artifact& artifact, const std::filesystem::path& folder) {
   const std::string like_it = group.count == 1 ? "" : formatted(" ({} like it)", counted(group.count, "case"));
   print_line(formatted("mismatch in {}{}{}{}", artifact.cause.op, like_it,
                        artifact.shrunk_to.empty() ? "" : ", shrunk to ", printable(artifact.shrunk_to)));
-  print_mismatch({artifact.mismatch, artifact.cause, artifact.explanation, artifact.reference, artifact.candidate},
-                 kFieldsOfAGroup);
+  Explanation brief = artifact.explanation;
+  brief.looks_like.resize(std::min<std::size_t>(brief.looks_like.size(), 1));  // The likenesses are summed up at the end.
+  print_mismatch({artifact.mismatch, artifact.cause, brief, artifact.reference, artifact.candidate}, kFieldsOfAGroup);
   for (const std::string& sentence : artifact.notes) print_line("  " + printable(sentence));
   print_line("  replay: " + printable(reports::replay_command(artifact, folder / reports::artifact_path(artifact.id))));
   print_line();
@@ -250,6 +266,9 @@ Exit print_sweep(const SweepResult& result, const std::filesystem::path& folder,
     print_ops(summary);
     print_gaps(summary);
     print_verdict(summary, folder);
+    for (const auto& [likeness, count] : shared_likenesses(result.artifacts)) {
+      print_line(formatted("{} of {} examples look like {}", count, result.artifacts.size(), printable(likeness)));
+    }
   }
   if (summary.ending == Ending::interrupted) return Exit::interrupted;
   if (summary.cases() == 0) throw Error("no case was compared");

@@ -1,7 +1,9 @@
 #include "harness/artifacts/artifact.hpp"
 
 #include "harness/artifacts/crop.hpp"
+#include "harness/candidates/built_in.hpp"
 #include "harness/shrink/edits.hpp"
+#include "platform/error.hpp"
 #include "world/format.hpp"
 
 namespace samestep {
@@ -51,6 +53,18 @@ class ArtifactMaker {
           "One side cannot load another world, so only the input was shrunk, and that side was not tried on the "
           "embedded geometry. Replay it with --world.");
     }
+  }
+
+  /// For when the sides cannot be asked again. The crop is only tried on the built-in graph.
+  void make_untried(const std::string& why) {
+    const auto graph = built_in("graph")->under(pair_.reference_rules());
+    const Pair stand_in{graph, graph};
+    const AnsweredCase& found = artifact_.mismatch;
+    const AnsweredCase own = Trial(stand_in, trial_.world()).run(*found.op, found.input);
+    artifact_.world = crop_for(stand_in, trial_.world(), own).world;
+    artifact_.reproduces = false;
+    if (found.has_outputs()) artifact_.explanation = {.differences = parting_of(pair_.comparison, found).differences};
+    note("The case was not run again, so it is neither shrunk nor tried on the embedded geometry: " + why);
   }
 
  private:
@@ -104,7 +118,17 @@ Artifact make_artifact(Trial& trial, const AnsweredCase& mismatch, const Cause& 
                     .mismatch = mismatch,
                     .world = trial.world(),
                     .cause = cause};
-  ArtifactMaker(trial, artifact, limits).make();
+  ArtifactMaker maker(trial, artifact, limits);
+  const bool is_quick = pair.reference->built_in() && pair.candidate->built_in();
+  if (!is_quick && limits.stop && limits.stop()) {
+    maker.make_untried("the run was stopped, or out of time.");
+  } else {
+    try {
+      maker.make();
+    } catch (const Error& error) {
+      maker.make_untried(error.what());  // A side that will not start again must not cost the finding.
+    }
+  }
   if (artifact.world.source().info().provenance.game_geometry) artifact.notes.emplace_back(kGameGeometryNote);
   return artifact;
 }

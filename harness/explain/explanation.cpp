@@ -50,7 +50,7 @@ bool is_room_or_land(const std::string& subject) {
 }
 
 std::string place_of(const TraceLine& call) {
-  std::string place = formatted("cell {}, {}", to_hex(call.cell), call.name);
+  std::string place = call.cell == CellId::nowhere ? call.name : formatted("cell {}, {}", to_hex(call.cell), call.name);
   if (call.subject != "-" && call.subject != to_hex(call.cell)) {
     place += formatted(" on {}{}", is_room_or_land(call.subject) ? "" : "model ", call.subject);
   }
@@ -177,7 +177,9 @@ std::string course_of(const AnsweredCase& mismatch, std::size_t tick) {
 std::vector<std::string> likenesses_of(const Trial& trial, const AnsweredCase& mismatch) {
   std::vector<std::string> likenesses;
   const Pair& pair = trial.pair();
-  if (mismatch.op->reads != Reads::storage || !pair.reference->built_in()) return likenesses;
+  const auto candidate = pair.candidate->built_in();
+  const bool rules_differ = candidate && candidate->rules != pair.reference_rules();
+  if (mismatch.op->reads != Reads::storage || !pair.reference->built_in() || rules_differ) return likenesses;
   for (const bake::Fault& fault : bake::faults()) {
     const auto spoiled = built_in("fault:" + std::string(fault.name))->under(pair.reference_rules());
     const Reply reply = ask(*spoiled->start(trial.world()), *mismatch.op, mismatch.input);
@@ -226,8 +228,8 @@ Explanation explain(Trial& trial, const AnsweredCase& mismatch) {
       explanation.lowest = {lowest->op, lowest->input, at_most_some(below.differences),
                             observer.look_of(*lowest, below)};
     }
-    explanation.looks_like = likenesses_of(trial, mismatch);
-    explanation.looks_like.insert(explanation.looks_like.begin(), look);
+    explanation.looks_like = {look};
+    for (std::string& likeness : likenesses_of(trial, mismatch)) explanation.looks_like.push_back(std::move(likeness));
     if (mismatch.op->name == "trajectory" && parting.tick) explanation.course = course_of(mismatch, *parting.tick);
   }
   explanation.lines_before = cut_down(explanation.traces);

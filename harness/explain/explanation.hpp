@@ -19,7 +19,7 @@ struct Explanation {
 
   std::vector<Difference> differences;  ///< `a` is the reference. For a timeline, those of the first differing tick.
   std::string place;                    ///< "cell 0xA9B40147, find_walkable, polygon 12". Empty without traces.
-  std::vector<std::string> looks_like;  ///< Findings, a clause each: "a signed zero: ...".
+  std::vector<std::string> looks_like;  ///< The kind of difference, then each known fault that gives the same answer.
   std::string course;                   ///< For a trajectory: when the bodies part, and how far apart they end.
   Traces traces;                        ///< Long ones are cut down to the lines around the parting.
   std::size_t lines_before = 0;         ///< How many common lines were cut from the start of both traces.

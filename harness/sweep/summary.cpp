@@ -95,14 +95,18 @@ std::vector<Cause> Summary::causes_in_order() const {
 std::vector<Example> Summary::examples() const {
   std::vector<Example> chosen;
   std::vector<Example> earliest;
+  std::map<std::string, Example> first_of_op;
   for (const auto& [cause, group] : groups) {
     if (group.known) continue;
     chosen.push_back({group.first_cases.front(), cause});
+    Example& first = first_of_op.try_emplace(cause.op, chosen.back()).first->second;
+    first = std::min(first, chosen.back());
     for (const std::uint64_t number : group.first_cases) earliest.push_back({number, cause});
   }
   keep_least(chosen, kGroupsWithArtifacts);
   keep_least(earliest, kEarliestExamples);
   chosen.insert(chosen.end(), earliest.begin(), earliest.end());
+  for (const auto& [op, first] : first_of_op) chosen.push_back(first);
   keep_least(chosen, chosen.size());
   return chosen;
 }

@@ -96,9 +96,16 @@ class Sweep {
       : world_(world), options_(options), summary_(blank_summary(world, options)), plan_(plan_of(summary_)) {}
 
   SweepResult run() {
-    load();
-    summary_.loading_seconds = since_start_.seconds();
-    if (!interrupted_) compare();
+    try {
+      load();
+      summary_.loading_seconds = since_start_.seconds();
+      if (!interrupted_) compare();
+    } catch (const Error&) {
+      // An outside implementation gives up when it is interrupted, and what was counted before still stands.
+      if (!options_.stop || !options_.stop()) throw;
+      interrupted_ = true;
+      summary_.ending = Ending::interrupted;
+    }
     std::vector<Artifact> artifacts;
     if (options_.make_artifacts && !summary_.groups.empty()) artifacts = make_artifacts();
     return {std::move(summary_), std::move(artifacts)};
@@ -134,11 +141,11 @@ class Sweep {
           const auto done = static_cast<double>(summary_.cases() + summary_.skipped());
           keep_watch(Phase::comparing,
                      planned ? done / static_cast<double>(*planned + 1) : watch.seconds() / options_.seconds);
+          summary_.seconds = watch.seconds();
           for (const BlockReport& report : reports) {
             if (summary_.ending == Ending::complete) count(report);
           }
         });
-    summary_.seconds = watch.seconds();
   }
 
   void work(Worker& worker, const Stopwatch& watch) {
@@ -205,7 +212,7 @@ class Sweep {
     std::atomic<std::size_t> next = 0;
     std::atomic<std::size_t> done = 0;
     ShrinkLimits limits = options_.shrink;
-    limits.stop = [&] { return interrupted_ || watch.seconds() >= kShrinkTimes * options_.shrink.seconds; };
+    limits.stop = [&] { return interrupted_ || (limits.seconds > 0 && watch.seconds() >= kShrinkTimes * limits.seconds); };
     const auto make = [&](std::size_t worker) {
       for (std::size_t i = next++; i < examples.size() && !abandon_; i = next++, ++done) {
         const Example& example = examples[i];
