@@ -79,7 +79,8 @@ void print_group(const Group& group, const Artifact& artifact, const std::filesy
   print_line(formatted("mismatch in {}{}{}{}", artifact.cause.op, like_it,
                        artifact.shrunk_to.empty() ? "" : ", shrunk to ", printable(artifact.shrunk_to)));
   Explanation brief = artifact.explanation;
-  brief.looks_like.resize(std::min<std::size_t>(brief.looks_like.size(), 1));  // The likenesses are summed up at the end.
+  brief.looks_like.resize(
+      std::min<std::size_t>(brief.looks_like.size(), 1));  // The likenesses are summed up at the end.
   print_mismatch({artifact.mismatch, artifact.cause, brief, artifact.reference, artifact.candidate}, kFieldsOfAGroup);
   for (const std::string& sentence : artifact.notes) print_line("  " + printable(sentence));
   print_line("  replay: " + printable(reports::replay_command(artifact, folder / reports::artifact_path(artifact.id))));

@@ -212,7 +212,9 @@ class Sweep {
     std::atomic<std::size_t> next = 0;
     std::atomic<std::size_t> done = 0;
     ShrinkLimits limits = options_.shrink;
-    limits.stop = [&] { return interrupted_ || (limits.seconds > 0 && watch.seconds() >= kShrinkTimes * limits.seconds); };
+    limits.stop = [&] {
+      return interrupted_ || (limits.seconds > 0 && watch.seconds() >= kShrinkTimes * limits.seconds);
+    };
     const auto make = [&](std::size_t worker) {
       for (std::size_t i = next++; i < examples.size() && !abandon_; i = next++, ++done) {
         const Example& example = examples[i];
