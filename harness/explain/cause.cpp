@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "harness/candidates/lapses.hpp"
 #include "world/format.hpp"
 
 namespace samestep {
@@ -67,10 +68,8 @@ Parting first_differing_tick(const Op& op, const void* a, const void* b) {
 }  // namespace
 
 Reply reply_in(const Answers& answers, std::size_t index) {
-  const auto lapse = std::partition_point(answers.lapses.begin(), answers.lapses.end(),
-                                          [index](const Lapse& each) { return each.index < index; });
   Reply reply{Value(answers.outputs.type())};
-  if (lapse != answers.lapses.end() && lapse->index == index) reply.lapse = *lapse;
+  if (const Lapse* lapse = lapse_of(answers, index)) reply.lapse = *lapse;
   if (reply.has_output()) answers.outputs.type().assign(reply.output.get(), answers.outputs[index]);
   return reply;
 }

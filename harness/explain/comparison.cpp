@@ -6,6 +6,7 @@
 #include <set>
 
 #include "harness/ops/bodies.hpp"
+#include "harness/ops/core_types.hpp"
 #include "harness/ops/movement.hpp"
 #include "platform/error.hpp"
 #include "world/format.hpp"
@@ -22,7 +23,7 @@ bool is_among(std::string_view name, std::initializer_list<std::string_view> nam
 
 template <class Record>
 bool is_a(const Type& type) {
-  return type.name == FieldList<Record>::kName;
+  return &type == &type_of<Record>();
 }
 
 /// The narrowest scope that compares a field.
@@ -121,7 +122,7 @@ void loosen(const Type& type, void* value) {
   if (is_a<BodyState>(type)) blank_stale_values(*static_cast<BodyState*>(value));
   if (type.kind != Kind::list) return;
   if (is_a<ListedCell>(*type.element)) make_set(*static_cast<std::vector<ListedCell>*>(value));
-  if (type.element->name == "cell_id") make_set(*static_cast<std::vector<CellId>*>(value));
+  if (is_a<CellId>(*type.element)) make_set(*static_cast<std::vector<CellId>*>(value));
 }
 
 }  // namespace

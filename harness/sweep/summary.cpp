@@ -10,8 +10,7 @@
 namespace samestep {
 namespace {
 
-constexpr std::size_t kGroupsWithArtifacts = 30;
-constexpr std::size_t kEarliestExamples = 18;
+constexpr std::size_t kEarliestExamples = 48;
 
 /// Keeping the first keys in order, rather than the first to come, gives the same entries whatever came first.
 template <class Map>
@@ -95,18 +94,14 @@ std::vector<Cause> Summary::causes_in_order() const {
 std::vector<Example> Summary::examples() const {
   std::vector<Example> chosen;
   std::vector<Example> earliest;
-  std::map<std::string, Example> first_of_op;
   for (const auto& [cause, group] : groups) {
     if (group.known) continue;
     chosen.push_back({group.first_cases.front(), cause});
-    Example& first = first_of_op.try_emplace(cause.op, chosen.back()).first->second;
-    first = std::min(first, chosen.back());
     for (const std::uint64_t number : group.first_cases) earliest.push_back({number, cause});
   }
-  keep_least(chosen, kGroupsWithArtifacts);
+  // A shard has no more of these before any one case than the whole sweep has.
   keep_least(earliest, kEarliestExamples);
   chosen.insert(chosen.end(), earliest.begin(), earliest.end());
-  for (const auto& [op, first] : first_of_op) chosen.push_back(first);
   keep_least(chosen, chosen.size());
   return chosen;
 }

@@ -111,8 +111,8 @@ struct Summary {
   /// graver natures and the larger groups.
   [[nodiscard]] std::vector<Cause> causes_in_order() const;
 
-  /// The cases that get an artifact: the first new mismatch of each op and of each of the earliest groups, and the
-  /// next few of the very earliest. Whichever shard has one of them picks it too.
+  /// The cases that get an artifact: the first of each new group, so that a report can accept all of its own groups,
+  /// and the next few of the earliest groups. Whichever shard has one of them picks it too.
   [[nodiscard]] std::vector<Example> examples() const;
 };
 

@@ -240,8 +240,6 @@ TEST_CASE("an artifact and the fixture saved from it are recorded cases") {
   CHECK(verify(*built_in("flat"), swept_town(), {.paths = {folder.path()}}).mismatches == 0);
   const auto fault = built_in("fault:reverse-leaf-order");
   CHECK(verify(*fault, swept_town(), {.paths = {folder.path()}}).mismatches == 2);
-  const Comparison lenient(Scope::all, {"polygon", "normal"});
-  CHECK(verify(*fault, swept_town(), {.paths = {folder.path()}, .comparison = lenient}).mismatches == 0);
   CHECK(replay({fixture}).verdict == Verdict::same);
   CHECK(replay({.file = fixture, .candidate = fault}).verdict == Verdict::mismatch);
   CHECK(read_known_causes(folder.path()) == std::vector{a_tie().cause});

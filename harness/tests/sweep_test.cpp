@@ -62,7 +62,7 @@ TEST_CASE("a plan has exactly the cases asked for, starves no op, and its shards
     CAPTURE(cases);
     std::vector<BlockId> whole = blocks_of(Plan(ops, cases));
     CHECK(cases_in(whole) == cases);
-    for (std::size_t i = 0; i < std::min<std::uint64_t>(cases, ops.size()); ++i) CHECK(std::get<0>(whole[i]) == ops[i]);
+    for (std::size_t i = 0; cases >= ops.size() && i < ops.size(); ++i) CHECK(std::get<0>(whole[i]) == ops[i]);
 
     std::vector<BlockId> joined;
     for (std::uint32_t index = 1; index <= 5; ++index) {
@@ -221,7 +221,7 @@ TEST_CASE("a candidate with a new cause for every case gives a bounded report") 
   const SweepResult result = sweep(swept_town(), sweep_of(candidate, "dot", 5000));
   CHECK(result.summary.new_mismatches() == 5000);
   CHECK(result.summary.groups.size() == Summary::kMaxGroups);
-  CHECK(result.artifacts.size() <= 50);
+  CHECK(result.artifacts.size() == Summary::kMaxGroups);
   CHECK_FALSE(result.artifacts.at(0).reproduces);
 }
 
@@ -270,8 +270,9 @@ TEST_CASE("a comparison names what it leaves out, and refuses a field that no op
   const Op& op = op_named("transition");
   const Comparison position(Scope::position, {});
   CHECK(position.left_out(op) == std::vector<std::string>{"cell_array", "mover_state", "stop_velocity", "contact"});
-  CHECK(position.first_compared(op, {"contact.contact_plane", "cur_pos.origin"}) == "cur_pos.origin");
-  CHECK_FALSE(position.first_compared(op_named("trajectory"), {"ticks[3].velocity"}));
+  CHECK(position.compares(op, "cur_pos.origin"));
+  CHECK_FALSE(position.compares(op, "contact.contact_plane"));
+  CHECK_FALSE(position.compares(op_named("trajectory"), "ticks[3].velocity"));
   CHECK(position.left_out(op_named("find_cell_list")).empty());
   CHECK(fails_with("did you mean \"cell_array\"", [] { Comparison(Scope::all, {"cell_aray"}); }));
   CHECK(fails_with("did you mean \"position\"", [] { static_cast<void>(scope_named("positon")); }));

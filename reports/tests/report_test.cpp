@@ -36,11 +36,11 @@ fs::path written(const fs::path& folder, const SweepOptions& options, const Open
   return folder;
 }
 
-TEST_CASE("threads and shards change nothing, even with more groups than artifacts") {
+TEST_CASE("threads and shards change nothing, and a report accepts all of its own groups") {
   SweepOptions options = sweep_of(built_in("fault:swap-children"), "trees,transitions", 9000);
   options.shrink.input_steps = options.shrink.world_steps = 20;
   const SweepResult whole = sweep(swept_town(), options);
-  REQUIRE(whole.summary.groups.size() > whole.artifacts.size());
+  REQUIRE(whole.summary.groups.size() > 20);
 
   options.threads = 3;
   CHECK(content_of(sweep(swept_town(), options)) == content_of(whole));
@@ -52,6 +52,9 @@ TEST_CASE("threads and shards change nothing, even with more groups than artifac
     shards.push_back(written(folder / std::to_string(index), options));
   }
   CHECK(content_of(merge_reports(shards)) == content_of(whole));
+
+  options.known = read_known_causes(shards.back());
+  CHECK(verdict_of(sweep(swept_town(), options).summary) == "known");
 }
 
 TEST_CASE("a report reads back as it was written") {
