@@ -41,13 +41,17 @@ std::vector<std::string> split_list(std::string_view text) {
 }
 
 void Common::declare_world(Options& options) {
-  options.text("--world", "W", world, "town, random:SEED, a world file, game data files or dumps").shown_default =
+  options.text("--world", "W", world, "town, random:SEED, a world file, game data files, dumps or a package").shown_default =
       "town";
 }
 
 void Common::declare_world_argument(Options& options) {
   declare_world(options);
   options.text("W", {}, world, "the world, in place of --world");
+}
+
+void Common::declare_package(Options& options) {
+  options.text("--package", "FILE", package, "have flat read this package, which was baked from the world");
 }
 
 void Common::declare_reference(Options& options) {
@@ -77,7 +81,7 @@ void Common::declare_landblocks(Options& options) {
 void Common::declare_json(Options& options) { options.flag("--json", json, "print one JSON object instead of text"); }
 
 OpenWorld Common::open_world() const {
-  OpenWorld opened = samestep::open_world(world);
+  OpenWorld opened = samestep::open_world(world, package);
   for (const std::string& sentence : opened.source().info().notes) note(sentence);
   return opened;
 }

@@ -12,6 +12,7 @@ namespace samestep::cli {
 
 struct Common {
   std::string world;  ///< Empty is the built-in town.
+  std::string package;  ///< Empty if not given.
   std::string reference = "graph";
   std::string candidate = "flat";
   std::string ops;  ///< Empty if not given.
@@ -20,6 +21,7 @@ struct Common {
   bool json = false;
 
   void declare_world(Options& options);
+  void declare_package(Options& options);
   void declare_world_argument(Options& options);  ///< As the argument W, or as `--world`.
   void declare_reference(Options& options);       ///< With `--timeout`, as is the next.
   void declare_candidate(Options& options);

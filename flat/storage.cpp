@@ -114,8 +114,11 @@ class FlatStorage final : public Storage {
   template <class Asset>
   Held<Asset> get(const AssetKey& key) const {
     std::optional<Held<Asset>> asset = find<Asset>(key);
-    if (!asset) throw Error(assets_->name() + ": " + to_string(key) + " does not exist");
-    return std::move(*asset);
+    if (asset) return std::move(*asset);
+    const std::string message = assets_->name() + ": " + to_string(key) + " does not exist";
+    // Any question may name a model, but only the world's own records name the other kinds.
+    if (key.kind == AssetKind::shape || key.kind == AssetKind::setup) throw Refusal(message);
+    throw Error(message);
   }
 
   std::shared_ptr<const RoomGeometry> geometry_of(const CellAsset::Head& cell) const {

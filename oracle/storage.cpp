@@ -25,7 +25,7 @@ class GraphStorage final : public Storage {
 
   RoomPlan room(CellId id) const override {
     const auto record = source_->cell(id);
-    if (!record) throw missing("cell " + to_hex(id));
+    if (!record) throw Error(missing("cell " + to_hex(id)));
     auto geometry = geometry_of(*record);
     const auto is_exit = [](const PortalRecord& portal) { return portal.other_cell == ShortCellId::outdoors; };
     try {
@@ -38,7 +38,7 @@ class GraphStorage final : public Storage {
 
   Shape shape(ModelId id) const override {
     const auto record = source_->shape(id);
-    if (!record) throw missing("shape " + to_hex(id));
+    if (!record) throw Refusal(missing("shape " + to_hex(id)));
     const auto graph = std::make_shared<const ShapeGraph>(load_shape(*record));
     Shape shape{id, graph->bound(), graph->box()};
     if (graph->has_tree()) shape.tree = {graph, &graph->physics};
@@ -47,7 +47,7 @@ class GraphStorage final : public Storage {
 
   SetupRecord setup(ModelId id) const override {
     const auto record = source_->setup(id);
-    if (!record) throw missing("setup " + to_hex(id));
+    if (!record) throw Refusal(missing("setup " + to_hex(id)));
     return *record;
   }
 
@@ -55,13 +55,14 @@ class GraphStorage final : public Storage {
   std::shared_ptr<const CellStructGraph> geometry_of(const CellRecord& cell) const {
     return structs_.get({cell.environment, cell.cell_struct}, [&] {
       const auto record = find_cell_struct(*source_, cell.environment, cell.cell_struct);
-      if (!record) throw missing(formatted("struct {} of environment {}", cell.cell_struct, to_hex(cell.environment)));
+      if (!record) {
+throw Error(missing(formatted("struct {} of environment {}", cell.cell_struct, to_hex(cell.environment))));}
       return std::make_shared<const CellStructGraph>(load_cell_struct(*record));
     });
   }
 
-  Error missing(const std::string& what) const {
-    return Error(formatted("{}: {} does not exist", source_->info().name, what));
+  std::string missing(const std::string& what) const {
+    return formatted("{}: {} does not exist", source_->info().name, what);
   }
 
   std::shared_ptr<const world::Source> source_;

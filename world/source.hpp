@@ -13,7 +13,7 @@ struct SceneTables;
 
 namespace samestep::world {
 
-enum class SourceKind : std::uint8_t { town, world_file, data_files, dumps, random, memory };
+enum class SourceKind : std::uint8_t { town, world_file, data_files, dumps, random, memory, package };
 
 struct SourceInfo {
   SourceKind kind = SourceKind::memory;

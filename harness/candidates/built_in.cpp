@@ -89,6 +89,7 @@ std::unique_ptr<Engine> open_engine(const Implementation::BuiltIn& what, const O
   // The reference starts every move afresh while flat reuses its scratch, so every sweep also tests that reuse.
   if (what.storage == "graph")
     return std::make_unique<Engine>(world.graph(what.rules), what.rules, Engine::Scratch::fresh);
+  if (what.storage == "flat") return std::make_unique<Engine>(world.flat(what.rules), what.rules);
   const auto load = [&] {
     return open_atlas(flat::open_storage(bake::flatten_on_demand(world.shared_source(), fault_of(what.storage))),
                       what.rules);

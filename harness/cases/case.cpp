@@ -118,7 +118,10 @@ void CaseCodec::fill_baseline(const Op& op, const void* input, void* output, Rul
   if (op.baseline == nullptr) return;
   auto engine = std::find_if(engines_.begin(), engines_.end(),
                              [&](const auto& known) { return known->rules().bits == rules.bits; });
-  if (engine == engines_.end()) engine = engines_.insert(engine, std::make_unique<Engine>(world_.graph(rules), rules));
+  if (engine == engines_.end()) {
+    const auto atlas = world_.is_package_alone() ? world_.flat(rules) : world_.graph(rules);
+    engine = engines_.insert(engine, std::make_unique<Engine>(atlas, rules));
+  }
   bound_memory((*engine)->scene());
   try {
     op.baseline(**engine, input, output);
