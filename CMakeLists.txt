@@ -41,3 +41,5 @@ if(SAMESTEP_TESTS)
   add_subdirectory(examples/c_plugin)
   add_subdirectory(examples/flat_plugin)
 endif()
+
+include(cmake/install.cmake)

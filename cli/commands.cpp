@@ -13,6 +13,7 @@ std::unique_ptr<Command> make_record();
 std::unique_ptr<Command> make_serve();
 std::unique_ptr<Command> make_plugin_worker();
 std::unique_ptr<Command> make_verify();
+std::unique_ptr<Command> make_bake();
 std::unique_ptr<Command> make_merge();
 std::unique_ptr<Command> make_drift();
 std::unique_ptr<Command> make_simulate();
@@ -41,6 +42,7 @@ std::vector<CommandEntry> all_commands() {
       {"inspect", "say what a world holds, and check all of it", "samestep inspect ~/AsheronsCall", make_inspect},
       {"export", "write a world as a world file or as game data files",
        "samestep export ~/AsheronsCall --landblocks A9B4 -o holtburg.json", make_export},
+      {"bake", "write a package of flat assets", "samestep bake town -o town.pack", make_bake},
   };
 }
 

@@ -41,8 +41,8 @@ std::vector<std::string> split_list(std::string_view text) {
 }
 
 void Common::declare_world(Options& options) {
-  options.text("--world", "W", world, "town, random:SEED, a world file, game data files, dumps or a package").shown_default =
-      "town";
+  options.text("--world", "W", world, "town, random:SEED, a world file, game data files, dumps or a package")
+      .shown_default = "town";
 }
 
 void Common::declare_world_argument(Options& options) {

@@ -11,7 +11,7 @@ namespace samestep::cli {
 [[nodiscard]] std::vector<std::string> split_list(std::string_view text);
 
 struct Common {
-  std::string world;  ///< Empty is the built-in town.
+  std::string world;    ///< Empty is the built-in town.
   std::string package;  ///< Empty if not given.
   std::string reference = "graph";
   std::string candidate = "flat";

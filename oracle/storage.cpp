@@ -56,7 +56,8 @@ class GraphStorage final : public Storage {
     return structs_.get({cell.environment, cell.cell_struct}, [&] {
       const auto record = find_cell_struct(*source_, cell.environment, cell.cell_struct);
       if (!record) {
-throw Error(missing(formatted("struct {} of environment {}", cell.cell_struct, to_hex(cell.environment))));}
+        throw Error(missing(formatted("struct {} of environment {}", cell.cell_struct, to_hex(cell.environment))));
+      }
       return std::make_shared<const CellStructGraph>(load_cell_struct(*record));
     });
   }

@@ -27,7 +27,8 @@ std::vector<AssetKey> keys_of(const world::Source& source) {
   for (const EnvironmentId id : source.environment_ids()) {
     const auto environment = source.environment(id);
     if (!environment) continue;
-    for (const world::CellStruct& each : environment->structs) keys.push_back({AssetKind::cell_struct, raw(id), each.id});
+    for (const world::CellStruct& each : environment->structs)
+      keys.push_back({AssetKind::cell_struct, raw(id), each.id});
   }
   for (const LandblockId id : source.landblock_ids()) {
     keys.push_back({AssetKind::landblock, raw(id)});
@@ -137,7 +138,8 @@ class Writer {
     const auto [found, is_new] = by_checksum_.try_emplace(entry.checksum, entry);
     if (is_new) return nullptr;
     const flat::Blob earlier = assets_.find(found->second.key).value();
-    return std::equal(bytes.begin(), bytes.end(), earlier.bytes.begin(), earlier.bytes.end()) ? &found->second : nullptr;
+    return std::equal(bytes.begin(), bytes.end(), earlier.bytes.begin(), earlier.bytes.end()) ? &found->second
+                                                                                              : nullptr;
   }
 
   const flat::AssetSource& assets_;
