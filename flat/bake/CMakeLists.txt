@@ -1,1 +1,1 @@
-samestep_layer(bake PUBLIC samestep::flat samestep::oracle)
+samestep_layer(bake PUBLIC samestep::flat samestep::oracle TESTS_USE samestep::counting)
