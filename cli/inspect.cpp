@@ -31,7 +31,9 @@ void print_inspection(const Inspection& inspection) {
   table.print("  ");
   if (inspection.info.provenance.game_geometry)
     print_line("It may hold the game's own geometry: do not redistribute it.");
-  print_line("Every record is sound, and all of it loads as graph and as flat.");
+  print_line(inspection.info.kind == world::SourceKind::package
+                 ? "Every byte passes its checksum, every asset is sound, and all of it loads."
+                 : "Every record is sound, and all of it loads as graph and as flat.");
 }
 
 class Inspect : public Command {

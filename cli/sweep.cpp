@@ -35,6 +35,7 @@ class SweepCommand : public Command {
     options.flag("--fail-fast", options_.fail_fast, "stop at the first block of cases with a new mismatch");
     options.text("--out", "DIR", out_, "where the report goes");
     common_.declare_world(options);
+    common_.declare_package(options);
     common_.declare_landblocks(options);
     common_.declare_reference(options);
     common_.declare_candidate(options);

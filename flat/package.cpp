@@ -28,6 +28,12 @@ bool starts_as_package(std::span<const std::byte> bytes) {
          std::memcmp(bytes.data(), kPackageMagic.data(), std::min(bytes.size(), kPackageMagic.size())) == 0;
 }
 
+std::vector<AssetKey> keys_of(const std::vector<CatalogEntry>& entries) {
+  std::vector<AssetKey> keys(entries.size());
+  std::transform(entries.begin(), entries.end(), keys.begin(), [](const CatalogEntry& entry) { return entry.key; });
+  return keys;
+}
+
 }  // namespace
 
 std::uint64_t checksum(std::span<const std::byte> bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
@@ -136,10 +142,11 @@ std::vector<CatalogEntry> Package::read_catalog() const {
   return entries;
 }
 
+std::vector<AssetKey> Package::keys() const { return keys_of(read_catalog()); }
+
 std::optional<PackageContents> Package::check(const KeepGoing& keep_going) const {
   const std::vector<CatalogEntry> entries = read_catalog();
-  std::vector<AssetKey> keys(entries.size());
-  std::transform(entries.begin(), entries.end(), keys.begin(), [](const CatalogEntry& entry) { return entry.key; });
+  const std::vector<AssetKey> keys = keys_of(entries);
   if (keys.empty() || keys.front() != AssetKey{AssetKind::world}) fail("the world record does not exist");
 
   PackageContents contents{.file_bytes = file_->bytes().size(), .digest = header_.own_checksum};

@@ -37,6 +37,9 @@ class Package final : public AssetSource {
 
   [[nodiscard]] const PackageHeader& header() const { return header_; }
 
+  /// Those of all its assets, in ascending order.
+  [[nodiscard]] std::vector<AssetKey> keys() const;
+
   /// Checks every byte, validates every asset, and looks up every asset that another names. None if it was cancelled.
   std::optional<PackageContents> check(const KeepGoing& keep_going = {}) const;
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/scene/engine.hpp"
+#include "flat/package.hpp"
 #include "harness/candidates/built_in.hpp"
 #include "world/json_writer.hpp"
 #include "world/validate.hpp"
@@ -68,6 +69,41 @@ struct Tally {
   }
 };
 
+Inspection inspect_package(const OpenWorld& world, const std::function<void(double)>& progress) {
+  const flat::Package& package = *world.package();
+  const auto report = [&](double before, std::size_t done, std::size_t total) {
+    if (progress) progress(before + (0.5 * static_cast<double>(done) / static_cast<double>(total)));
+    return true;
+  };
+  flat::PackageContents contents =
+      package.check([&](std::size_t done, std::size_t total) { return report(0, done, total); }).value();
+
+  std::vector<LandblockId> landblocks;
+  for (const flat::AssetKey& key : package.keys()) {
+    if (key.kind == flat::AssetKind::landblock) landblocks.push_back(static_cast<LandblockId>(key.id));
+  }
+  Scene scene(world.flat(), {});
+  for (std::size_t i = 0; i < landblocks.size(); ++i) {
+    static_cast<void>(scene.landblock(landblocks[i]));
+    bound_memory(scene);
+    report(0.5, i, landblocks.size());
+  }
+
+  std::uint64_t shared = 0;
+  for (const auto& [kind, tally] : contents.kinds) shared += tally.shared;
+  return {world.source().info(),
+          {{"landblocks", landblocks.size()},
+           {"cells", contents.kinds[flat::AssetKind::cell].assets},
+           {"shapes", contents.kinds[flat::AssetKind::shape].assets},
+           {"setups", contents.kinds[flat::AssetKind::setup].assets},
+           {"cell_structs", contents.kinds[flat::AssetKind::cell_struct].assets},
+           {"shared_payloads", shared},
+           {"bytes", contents.file_bytes},
+           {"package_version", package.header().version},
+           {"bake_version", package.header().bake_version}},
+          landblocks};
+}
+
 }  // namespace
 
 std::string_view name_of(world::SourceKind kind) {
@@ -77,11 +113,13 @@ std::string_view name_of(world::SourceKind kind) {
     case world::SourceKind::data_files: return "game data files";
     case world::SourceKind::dumps: return "dumps";
     case world::SourceKind::random: return "random world";
+    case world::SourceKind::package: return "package";
     default: return "world in memory";
   }
 }
 
 Inspection inspect(const OpenWorld& world, const std::function<void(double)>& progress) {
+  if (world.is_package_alone()) return inspect_package(world, progress);
   const world::Source& source = world.source();
   world::validate_references(source);
   const std::vector<ModelId> shapes = source.shape_ids();

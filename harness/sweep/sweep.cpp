@@ -31,8 +31,15 @@ class Stopwatch {
   double start_ = steady_seconds();
 };
 
-std::optional<Omission> omission_of(const Op& op, const Pair& pair, Generator& generator) {
-  if (runs_same_code(*pair.reference, *pair.candidate, op)) return Omission::same_code;
+/// Whether one side reads a package and the other its source, so that the same code can give two answers.
+bool reads_two_copies(const Op& op, const Pair& pair, const OpenWorld& world) {
+  const auto is_flat = [](const auto& side) { return side->built_in() && side->built_in()->storage == "flat"; };
+  return world.package() && op.reads != Reads::nothing && is_flat(pair.reference) != is_flat(pair.candidate);
+}
+
+std::optional<Omission> omission_of(const Op& op, const Pair& pair, const OpenWorld& world, Generator& generator) {
+  if (runs_same_code(*pair.reference, *pair.candidate, op) && !reads_two_copies(op, pair, world))
+    return Omission::same_code;
   if (!pair.reference->answers(op)) return Omission::reference_lacks;
   if (!pair.candidate->answers(op)) return Omission::candidate_lacks;
   if (!generator.can_make(op)) return Omission::world_lacks;
@@ -69,7 +76,7 @@ Summary blank_summary(const OpenWorld& world, const SweepOptions& options) {
   Generator generator(world, summary.identity.landblocks);
   for (const Op& op : all_ops()) {
     if (!options.ops.empty() && std::find(options.ops.begin(), options.ops.end(), &op) == options.ops.end()) continue;
-    if (const auto why = omission_of(op, pair, generator)) {
+    if (const auto why = omission_of(op, pair, world, generator)) {
       summary.omitted.push_back({&op, *why});
     } else {
       summary.ops.push_back({.op = &op});
