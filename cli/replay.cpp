@@ -28,6 +28,7 @@ class StoredCaseOptions {
     options.text("FILE", {}, file_, "an artifact, a fixture or a file of cases").required();
     options.text("--id", "ID", id_, "which case, if the file has several");
     options.text("--world", "W", common_.world, "run it here instead of in the file's own world or the town");
+    common_.declare_package(options);
     common_.reference.clear();
     common_.candidate.clear();
     common_.declare_reference(options);
@@ -42,7 +43,7 @@ class StoredCaseOptions {
 
   [[nodiscard]] Replay run() const {
     ReplayOptions options{.file = file(), .id = id_, .comparison = comparison_.chosen(), .try_rules = explain_};
-    if (!common_.world.empty()) options.world = common_.open_world();
+    if (!common_.world.empty() || !common_.package.empty()) options.world = common_.open_world();
     if (!common_.reference.empty()) options.reference = common_.open_reference();
     if (!common_.candidate.empty()) options.candidate = common_.open_candidate();
     return replay(options);

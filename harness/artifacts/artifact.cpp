@@ -46,6 +46,8 @@ class ArtifactMaker {
     if (!stands_alone && found.earlier().empty()) {
       artifact_.reproduces = false;
       note("Run again on its own, the case did not give this mismatch: a side depends on earlier cases, or on chance.");
+    } else if (!artifact_.reproduces && trial_.world().package()) {
+      note("Without the package the outputs are not the same: it may be stale. Replay it with --world and --package.");
     } else if (!artifact_.reproduces) {
       note("No crop of the world gave the same outputs. Replay it with --world.");
     } else if (has_geometry && !pair_.takes_any_world()) {
