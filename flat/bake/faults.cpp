@@ -94,7 +94,8 @@ constexpr std::array kFaults{
     Fault{"negative-child-first", "planes are turned round, so the far side is searched first", negative_child_first},
     Fault{"lose-negative-zero", "every -0 in a tree becomes +0", lose_negative_zero},
     Fault{"drop-solid-marks", "no leaf is solid", drop_solid_marks},
-    Fault{"sorted-visible-cells", "each room's visible cells are sorted by id", nullptr, sort_visible_cells},
+    Fault{"sorted-visible-cells", "each room's visible cells are sorted by id, as the town's are already", nullptr,
+          sort_visible_cells},
 };
 
 }  // namespace

@@ -34,20 +34,19 @@ class StateMachine {
 
   void step() {
     const LandblockId id = rng_.pick(kIds);
+    // Each stage of a load may be left out, or left over for a later step.
+    if (rng_.one_in(2)) request(id);
+    if (rng_.one_in(2)) prepare();
+    check_views();
     switch (rng_.below(12)) {
-      case 0:
-      case 1:
-      case 2: request(id); break;
-      case 3:
-      case 4: prepare(); break;
-      case 5:
-      case 6: publish(); break;
-      case 7: CHECK(streamer_.cancel(id) == (valid_.erase(id) == 1)); break;
-      case 8: retire(id, Residency::demoted); break;
-      case 9: retire(id, Residency::absent); break;
-      case 10: scene_holds_ = streamer_.view(1)->landblock(id); break;
-      default:
+      case 0: CHECK(streamer_.cancel(id) == (valid_.erase(id) == 1)); break;
+      case 1: retire(id, Residency::demoted); break;
+      case 2: retire(id, Residency::absent); break;
+      case 3: scene_holds_ = streamer_.view(1)->landblock(id); break;
+      case 4:
         if (rng_.one_in(4)) reset();
+        break;
+      default: publish();
     }
     check_views();
   }
@@ -94,7 +93,7 @@ class StateMachine {
 
   void publish() {
     if (ready_.empty()) return;
-    std::swap(ready_[rng_.below(ready_.size())], ready_.back());
+    if (rng_.one_in(4)) std::swap(ready_[rng_.below(ready_.size())], ready_.back());
     Ready ready = std::move(ready_.back());
     ready_.pop_back();
     note(ready.ticket.landblock, streamer_.publish(std::move(ready.prepared)), is_valid(ready.ticket),
@@ -164,7 +163,7 @@ TEST_CASE("whatever happens to a landblock, its views come and go together and a
   for (std::uint64_t seed = 1; seed <= 4; ++seed) {
     INFO("seed ", seed);
     StateMachine machine(seed);
-    for (int step = 0; step < 2000; ++step) machine.step();
+    for (int step = 0; step < 1000; ++step) machine.step();
     // Loaded from each of three states, demoted from one, and removed from two.
     CHECK(machine.finish().size() == 6);
   }

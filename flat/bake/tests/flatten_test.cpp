@@ -156,11 +156,14 @@ TEST_CASE("odd floats keep their bits") {
   CHECK(same_shape(shape, bake::flatten(oracle::load_shape(shape))));
 }
 
-TEST_CASE("every fault spoils the town, and leaves it loadable") {
+TEST_CASE("every fault spoils a world, and leaves it loadable") {
+  world::World town = *world::town()->whole();
+  for (CellRecord& cell : town.cells) std::ranges::reverse(cell.visible);  // The town's own lists are sorted.
+  const auto source = world::source_of(town);
   for (const bake::Fault& fault : bake::faults()) {
     INFO(std::string(fault.name));
-    const auto spoiled = bake::flatten_on_demand(world::town(), &fault);
-    CHECK(differences(*world::town()->whole(), *spoiled) > 0);
+    const auto spoiled = bake::flatten_on_demand(source, &fault);
+    CHECK(differences(town, *spoiled) > 0);
     CHECK(open_atlas(flat::open_storage(spoiled), {})->landblock(LandblockId{0xA9B4}));
   }
 }

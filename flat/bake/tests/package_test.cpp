@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(SmallPackage, "a package carries its versions, its provenance 
   CHECK(
       (flat::open_storage(package)->load_order()->landblocks == std::vector{LandblockId{0xA9B4}, LandblockId{0xA9B3}}));
   // If this changes, raise kBakeVersion, and kPackageVersion too if the layout has changed.
-  CHECK(package->header().own_checksum == 0x0);
+  CHECK(package->header().own_checksum == 0xC5AC9EEE4383B4C5U);
 }
 
 TEST_CASE_FIXTURE(SmallPackage, "what was loaded outlives the package's object and its file") {

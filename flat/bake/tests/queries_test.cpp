@@ -1,6 +1,8 @@
 /// Both traversals against values that were worked out by hand.
 #include <doctest/doctest.h>
 
+#include <functional>
+
 #include "flat/bake/assets.hpp"
 #include "flat/bake/tests/fixtures.hpp"
 #include "flat/storage.hpp"
