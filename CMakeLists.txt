@@ -40,6 +40,7 @@ add_subdirectory(cli)
 if(SAMESTEP_TESTS)
   add_subdirectory(examples/c_plugin)
   add_subdirectory(examples/flat_plugin)
+  add_subdirectory(cli/tests/bad_candidates)
 endif()
 
 include(cmake/install.cmake)

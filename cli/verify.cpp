@@ -1,7 +1,9 @@
 #include "harness/cases/verify.hpp"
 
 #include "cli/common.hpp"
+#include "cli/mismatches.hpp"
 #include "cli/output.hpp"
+#include "harness/cases/recorded_traces.hpp"
 #include "platform/console.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
@@ -13,13 +15,13 @@ namespace {
 
 void print_mismatch(const RecordedMismatch& mismatch) {
   constexpr std::size_t kMostFields = 12;
-  print_line(
-      formatted("mismatch in {}: {} ({})", mismatch.op, mismatch.id.empty() ? "a case" : mismatch.id, mismatch.place));
+  print_line(formatted("mismatch in {}: {} ({})", mismatch.op, mismatch.id.empty() ? "a case" : printable(mismatch.id),
+                       mismatch.place));
   if (!mismatch.problem.empty()) print_line("  " + mismatch.problem);
   Table table;
   for (std::size_t i = 0; i < std::min(mismatch.differences.size(), kMostFields); ++i) {
     const Difference& difference = mismatch.differences[i];
-    if (mismatch.op == "trace") {
+    if (mismatch.op == kTraceOp) {
       table.add({difference.path, "recorded", difference.a});
       table.add({"", "candidate", difference.b});
     } else {
@@ -33,12 +35,14 @@ void print_mismatch(const RecordedMismatch& mismatch) {
   print_line();
 }
 
-void print_verification(const Verification& verification, const std::string& candidate) {
+void print_verification(const Verification& verification, const std::string& candidate, const Comparison& comparison) {
   for (const RecordedMismatch& mismatch : verification.first_mismatches) print_mismatch(mismatch);
   constexpr std::size_t kOutcomesWidth = 64;
   Table table("lrr");
   table.add({"op", "cases", "mismatches", "outcomes"});
+  std::vector<const Op*> ops;
   for (const VerifiedOp& op : verification.ops) {
+    if (op.name != kTraceOp) ops.push_back(&op_named(op.name));
     std::string outcomes;
     for (const auto& [name, count] : op.outcomes) {
       if (outcomes.size() + name.size() > kOutcomesWidth) {
@@ -51,6 +55,7 @@ void print_verification(const Verification& verification, const std::string& can
   }
   if (!verification.ops.empty()) table.print();
   print_line();
+  print_not_compared(comparison, ops);
   if (verification.left_out != 0)
     print_line(counted(verification.left_out, "case") + " left out by --ops or --skip-tag");
   for (const auto& [reason, count] : verification.skipped) {
@@ -73,6 +78,7 @@ class Verify : public Command {
       for (std::string& tag : split_list(text)) options_.skip_tags.push_back(std::move(tag));
     };
     options.custom("--skip-tag", "TAG", take_tags, "leave out the cases with this tag").repeats = true;
+    comparison_.declare(options);
     options.number("--show", "N", shown_, "how many mismatches to explain");
     common_.declare_json(options);
   }
@@ -81,6 +87,7 @@ class Verify : public Command {
     Progress progress;
     for (const std::string& file : files_) options_.paths.push_back(path_from_utf8(file));
     options_.ops = common_.ops;
+    options_.comparison = comparison_.chosen().value_or(Comparison{});
     options_.most_mismatches_kept = shown_;
     options_.stop = &catch_interruptions();
     options_.progress = [&](double fraction, std::uint64_t cases) {
@@ -97,7 +104,7 @@ class Verify : public Command {
       write_verification(out, verification);
       print_line(out.text());
     } else {
-      print_verification(verification, candidate->name());
+      print_verification(verification, candidate->name(), options_.comparison);
     }
     if (verification.interrupted) return Exit::interrupted;
     if (verification.cases == 0) throw Error("no case was compared");
@@ -106,6 +113,7 @@ class Verify : public Command {
 
  private:
   Common common_;
+  ComparisonOptions comparison_;
   std::vector<std::string> files_;
   std::uint64_t shown_ = 5;
   VerifyOptions options_;

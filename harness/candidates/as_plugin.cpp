@@ -18,6 +18,7 @@ struct Wrapped {
   std::vector<std::string> names;
   std::vector<samestep_op> entries;
   std::vector<Buffers> buffers;  ///< For each op.
+  std::optional<OpenWorld> world;
   std::unique_ptr<Runner> runner;
   ListArena arena;
   std::string failure;
@@ -33,7 +34,8 @@ const char* load(const samestep_world* world) {
   try {
     const auto variant =
         world->rules != nullptr ? self.implementation->under(parse_rules(world->rules)) : self.implementation;
-    self.runner = variant->start(open_world(world->path));
+    if (!self.world || self.world->source().info().name != world->path) self.world = open_world(world->path);
+    self.runner = variant->start(*self.world);
     return nullptr;
   } catch (const std::exception& error) {
     self.failure = error.what();

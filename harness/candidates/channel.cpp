@@ -33,7 +33,7 @@ std::string printable(std::string text) {
 }  // namespace
 
 void Channel::send(std::string_view bytes) {
-  if (sent_ >= unsent()) outgoing_.erase(0, std::exchange(sent_, 0));
+  if (sent_ >= outgoing_.size() / 2) outgoing_.erase(0, std::exchange(sent_, 0));
   outgoing_ += bytes;
 }
 
@@ -68,6 +68,13 @@ std::string_view Channel::bytes(std::size_t count) {
   const std::string_view taken = unread().substr(0, count);
   read_ += count;
   return taken;
+}
+
+void Channel::expect_nothing_more() const {
+  const std::size_t start = unread().find_first_not_of(" \t\r\n");
+  if (start == std::string_view::npos) return;
+  const std::string_view rest = unread().substr(start);
+  throw Breakdown{misdeed::kStrayOutput, "after its reply: " + in_quotes(rest.substr(0, rest.find('\n')))};
 }
 
 bool Channel::exchange(double seconds) {

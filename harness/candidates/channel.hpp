@@ -40,7 +40,6 @@ class Channel {
 
   /// Queues bytes, which go out while this waits for a reply.
   void send(std::string_view bytes);
-  [[nodiscard]] std::size_t unsent() const { return outgoing_.size() - sent_; }
 
   /// Starts the wait for one reply, and the count of what goes to standard error meanwhile.
   void expect_within(double seconds, std::size_t most_error_bytes = kFloodBytes);
@@ -49,6 +48,9 @@ class Channel {
   /// Both throw a `Breakdown` if the process ends, floods or runs out of time first.
   [[nodiscard]] std::string_view line();
   [[nodiscard]] std::string_view bytes(std::size_t count);
+
+  /// Throws a `Breakdown` if anything more has come than was read.
+  void expect_nothing_more() const;
 
   /// `details`, followed by the last lines of standard error if there are any.
   [[nodiscard]] std::string with_error_tail(const std::string& details);

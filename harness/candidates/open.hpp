@@ -10,7 +10,7 @@ namespace samestep {
 
 /// How outside code is run.
 struct OutsideOptions {
-  double timeout_seconds = 10;           ///< For one case. Starting and loading a world may each take 30 times as long.
+  double timeout_seconds = 10;           ///< For one case. Starting may take 3 times as long, and loading 30 times.
   std::filesystem::path worker_program;  ///< The `samestep` program, which hosts plug-ins. Empty is the running one.
   std::function<void(const std::string&)> note;  ///< Hears what the user should, a sentence at a time, on any thread.
 };

@@ -9,11 +9,16 @@
 namespace samestep {
 namespace {
 
-/// Starting and loading may each take this many times as long as a case, and this long in any event.
-constexpr double kSetUpTimes = 30;
-constexpr double kLeastSetUpSeconds = 5;
+/// Starting and loading may take this many times as long as a case, and this long in any event.
+constexpr double kStartingTimes = 3;
+constexpr double kLoadingTimes = 30;
+constexpr double kLeastSetUpSeconds = 15;
+
+/// How many other lines may come before a reply of the set-up.
+constexpr std::size_t kMostOtherLines = 1'000'000;
 
 std::optional<JsonDocument> parse_object(std::string_view line) {
+  if (!line.ends_with('}')) return std::nullopt;
   try {
     JsonDocument document(line, "its reply");
     if (document.root().kind() == JsonKind::object) return document;
@@ -82,12 +87,12 @@ Port::~Port() {
   if (!is_broken_) channel.dismiss();
 }
 
-JsonDocument Port::request(std::string_view message, std::string_view type, std::string_view phase) {
+JsonDocument Port::request(std::string_view message, std::string_view type, std::string_view phase, double times) {
   std::string other_output;
   try {
     channel.send(message);
-    channel.expect_within(std::max(kSetUpTimes * timeout, kLeastSetUpSeconds), SIZE_MAX);
-    while (true) {
+    channel.expect_within(std::max(times * timeout, kLeastSetUpSeconds), SIZE_MAX);
+    for (std::size_t lines = 0; lines < kMostOtherLines; ++lines) {
       const std::string_view line = channel.line();
       const std::optional<JsonDocument> reply = parse_object(line);
       if (!reply) {
@@ -100,8 +105,11 @@ JsonDocument Port::request(std::string_view message, std::string_view type, std:
       if (its_type && its_type->kind() == JsonKind::string && its_type->string() == type) return *reply;
       throw Breakdown{"failed", formatted(R"(expected a reply with "type":"{}", found {})", type, in_quotes(line))};
     }
+    throw Breakdown{"failed", "it prints and prints, but does not reply"};
   } catch (const Breakdown& breakdown) {
     is_broken_ = true;
+    if (breakdown.cause == misdeed::kTimedOut)
+      other_output += "; does it flush each reply, or need a longer --timeout?";
     const std::string_view verb = breakdown.cause == misdeed::kHalfLine ? "wrote " : "";
     const std::string details = breakdown.details.empty() ? "" : ": " + breakdown.details;
     throw Error(
@@ -110,8 +118,8 @@ JsonDocument Port::request(std::string_view message, std::string_view type, std:
 }
 
 Hello Port::greet() {
-  const JsonDocument reply =
-      request(formatted("{{\"type\":\"hello\",\"protocol\":{}}}\n", kProtocolVersion), "hello", "starting");
+  const JsonDocument reply = request(formatted("{{\"type\":\"hello\",\"protocol\":{}}}\n", kProtocolVersion), "hello",
+                                     "starting", kStartingTimes);
   try {
     return read_hello(reply.root());
   } catch (const Error& error) {
@@ -123,7 +131,7 @@ void Port::load(const OpenWorld& world, std::shared_ptr<const Handover> handover
                 bool tell_it) {
   if (tell_it) {
     const std::string message = handover->load_message(rules ? std::optional(to_text(*rules)) : std::nullopt);
-    static_cast<void>(request(message, "loaded", "loading the world"));
+    static_cast<void>(request(message, "loaded", "loading the world", kLoadingTimes));
   }
   handover_ = std::move(handover);
   enter(world, rules.value_or(Rules{}));
@@ -135,6 +143,8 @@ std::optional<Stoppage> Port::ask(const Op& op, std::span<Question> questions, b
   is_broken_ = true;  // It stays so if anything is thrown, since replies may then be on their way.
   try {
     exchange(op, questions, one_by_one, progress);
+    progress.answered = questions.size() - 1;
+    channel.expect_nothing_more();
     is_broken_ = false;
     return std::nullopt;
   } catch (const Breakdown& breakdown) {

@@ -51,8 +51,8 @@ class Port {
   [[nodiscard]] Hello greet();
   void load(const OpenWorld& world, std::shared_ptr<const Handover> handover, std::optional<Rules> rules, bool tell_it);
 
-  /// Asks in order. With `one_by_one`, a port that runs batches takes one case for each. After a stoppage, the port is
-  /// of no more use.
+  /// Asks one or more, in order. With `one_by_one`, a port that runs batches takes one case for each. After a stoppage,
+  /// the port is of no more use.
   [[nodiscard]] std::optional<Stoppage> ask(const Op& op, std::span<Question> questions, bool one_by_one);
 
   /// None if it gives no trace, for whatever reason.
@@ -80,8 +80,9 @@ class Port {
   std::uint64_t next_id = 1;
 
  private:
-  /// Sends a message of the set-up, and gives the reply of that type.
-  [[nodiscard]] JsonDocument request(std::string_view message, std::string_view type, std::string_view phase);
+  /// Sends a message of the set-up, and waits `times` the timeout for the reply of that type.
+  [[nodiscard]] JsonDocument request(std::string_view message, std::string_view type, std::string_view phase,
+                                     double times);
 
   std::shared_ptr<const Handover> handover_;
   bool is_broken_ = false;

@@ -52,7 +52,10 @@ class Server {
     const std::optional<Json> rules = message.find("rules");
     const std::optional<Json> path = message.find("path");
     loaded_rules_ = rules ? std::optional(parse_rules(rules->string())) : std::nullopt;
-    enter(path ? open_world(std::string(path->string())) : default_world_());
+    if (!path) enter(default_world_());
+    // Recorded cases load one world under many rules.
+    if (path && (!world_ || world_->source().info().name != path->string()))
+      enter(open_world(std::string(path->string())));
     static_cast<void>(runner_under(loaded_rules_));
   }
 

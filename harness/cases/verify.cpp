@@ -173,6 +173,19 @@ class Verifier {
     if (options_.progress) options_.progress(std::min(bytes_read_ / std::max(total_bytes_, 1.0), 1.0), result_.cases);
   }
 
+  [[nodiscard]] bool lacks_nothing_compared(const Op& op, const Lapse& lapse) const {
+    const auto is_compared = [&](const std::string& field) { return options_.comparison.compares(op, field); };
+    return lapse.kind == Lapse::Kind::incomplete &&
+           std::none_of(lapse.missing.begin(), lapse.missing.end(), is_compared);
+  }
+
+  [[nodiscard]] std::vector<Difference> compare(const Op& op, const void* recorded, const void* output) const {
+    const Comparison& comparison = options_.comparison;
+    if (comparison.compares_everything()) return differences(*op.output, recorded, output);
+    return differences(*op.output, comparison.compared_part(op, recorded).get(),
+                       comparison.compared_part(op, output).get());
+  }
+
   void judge(const Pending& pending, const void* output, const Lapse* lapse) {
     const Case& recorded = pending.recorded;
     const Op& op = *recorded.op;
@@ -182,12 +195,12 @@ class Verifier {
     }
     RecordedMismatch found{pending.place, recorded.id, std::string(op.name)};
     Words words;
-    if (lapse != nullptr) {
+    if (lapse != nullptr && !lacks_nothing_compared(op, *lapse)) {
       if (lapse->kind != Lapse::Kind::refused || !recorded.refused) found.problem = to_text(*lapse);
     } else {
       op.encode(output, words);
       if (recorded.refused) found.problem = "answered a case that was recorded as refused: " + *recorded.refused;
-      if (recorded.output) found.differences = differences(*op.output, recorded.output->get(), output);
+      if (recorded.output) found.differences = compare(op, recorded.output->get(), output);
     }
     std::string_view outcome = recorded.refused ? "refused" : "";
     if (recorded.output && op.outcome != nullptr) outcome = op.outcome(recorded.input.get(), recorded.output->get());

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "harness/candidates/implementation.hpp"
+#include "harness/explain/comparison.hpp"
 #include "harness/schema/diff.hpp"
 
 namespace samestep {
@@ -15,6 +16,7 @@ struct VerifyOptions {
   std::vector<std::filesystem::path> paths;  ///< Files of cases, and folders of them.
   std::string ops;                           ///< As for `select_ops`, and also "trace". Empty is all.
   std::vector<std::string> skip_tags;
+  Comparison comparison;
   std::size_t most_mismatches_kept = 10;
   const std::atomic<bool>* stop = nullptr;
   std::function<void(double fraction, std::uint64_t cases)> progress;

@@ -398,6 +398,232 @@ typedef struct samestep_list_body_state {
   SAMESTEP_LIST_OF(samestep_body_state)
 } samestep_list_body_state;
 
+typedef uint16_t samestep_short_cell_id;
+
+typedef struct samestep_list_int {
+  SAMESTEP_LIST_OF(int32_t)
+} samestep_list_int;
+
+typedef struct samestep_list_list_int {
+  SAMESTEP_LIST_OF(samestep_list_int)
+} samestep_list_list_int;
+
+typedef struct samestep_floor_triangle {
+  samestep_vec a;
+  samestep_vec b;
+  samestep_vec c;
+} samestep_floor_triangle;
+
+typedef struct samestep_list_floor_triangle {
+  SAMESTEP_LIST_OF(samestep_floor_triangle)
+} samestep_list_floor_triangle;
+
+typedef struct samestep_floor {
+  samestep_short_cell_id cell;
+  samestep_list_floor_triangle triangles;
+} samestep_floor;
+
+typedef struct samestep_list_floor {
+  SAMESTEP_LIST_OF(samestep_floor)
+} samestep_list_floor;
+
+typedef struct samestep_portal_plane {
+  samestep_plane plane;
+  samestep_vec center;
+  float radius;
+  samestep_short_cell_id owner;
+  samestep_short_cell_id target;
+} samestep_portal_plane;
+
+typedef struct samestep_list_portal_plane {
+  SAMESTEP_LIST_OF(samestep_portal_plane)
+} samestep_list_portal_plane;
+
+typedef struct samestep_sampled_landblock {
+  samestep_landblock_id id;
+  samestep_vec offset;
+  float heights[81];
+  samestep_list_floor floors;
+  samestep_list_portal_plane portals;
+} samestep_sampled_landblock;
+
+typedef struct samestep_list_sampled_landblock {
+  SAMESTEP_LIST_OF(samestep_sampled_landblock)
+} samestep_list_sampled_landblock;
+
+typedef uint8_t samestep_integrator;
+#define SAMESTEP_INTEGRATOR_EXACT 0
+#define SAMESTEP_INTEGRATOR_FIRST_ORDER 1
+
+typedef uint8_t samestep_ground_model;
+#define SAMESTEP_GROUND_MODEL_SWEPT 0
+#define SAMESTEP_GROUND_MODEL_SAMPLED 1
+
+typedef uint8_t samestep_predictor;
+#define SAMESTEP_PREDICTOR_NONE 0
+#define SAMESTEP_PREDICTOR_FLAT_SPEED 1
+#define SAMESTEP_PREDICTOR_VELOCITY 2
+#define SAMESTEP_PREDICTOR_EASE 3
+
+typedef uint8_t samestep_step_rule;
+#define SAMESTEP_STEP_RULE_SCALED 0
+#define SAMESTEP_STEP_RULE_UNSCALED 1
+
+typedef uint8_t samestep_indoor_rule;
+#define SAMESTEP_INDOOR_RULE_PORTALS 0
+#define SAMESTEP_INDOOR_RULE_NEAREST_FLOOR 1
+
+typedef struct samestep_walker_settings {
+  samestep_integrator integrator;
+  samestep_ground_model ground;
+  uint8_t subdivide;
+  samestep_predictor predictor;
+  uint8_t remote;
+  int32_t run_skill;
+  int32_t jump_skill;
+  float burden;
+  float walk_speed;
+  float run_speed;
+  float turn_speed;
+  float friction;
+  samestep_step_rule step_rule;
+  samestep_indoor_rule indoor_rule;
+  uint8_t bounded_portals;
+  samestep_optional_f32 ledge_drop;
+  float jump_impulse;
+  float gravity;
+  float air_control;
+} samestep_walker_settings;
+
+typedef struct samestep_list_f64 {
+  SAMESTEP_LIST_OF(double)
+} samestep_list_f64;
+
+typedef struct samestep_keys {
+  uint8_t forward;
+  uint8_t back;
+  uint8_t left;
+  uint8_t right;
+  uint8_t turn_left;
+  uint8_t turn_right;
+  uint8_t run;
+} samestep_keys;
+
+typedef struct samestep_altitude {
+  float z;
+  float vz;
+  uint8_t airborne;
+} samestep_altitude;
+
+typedef struct samestep_optional_sequence {
+  uint8_t has_value;
+  uint16_t value;
+} samestep_optional_sequence;
+
+typedef struct samestep_correction {
+  samestep_optional_sequence sequence;
+  samestep_optional_position target;
+  float checked_distance;
+  float unchecked_time;
+  int32_t unchecked_slices;
+  samestep_optional_f32 stretch;
+} samestep_correction;
+
+typedef uint8_t samestep_ownership;
+#define SAMESTEP_OWNERSHIP_PLAYER 0
+#define SAMESTEP_OWNERSHIP_NON_PLAYER 1
+#define SAMESTEP_OWNERSHIP_REMOTE 2
+
+typedef struct samestep_server_position {
+  samestep_position position;
+  uint16_t sequence;
+} samestep_server_position;
+
+typedef uint8_t samestep_forced;
+#define SAMESTEP_FORCED_STALE 0
+#define SAMESTEP_FORCED_CLOSE 1
+#define SAMESTEP_FORCED_PULLED 2
+#define SAMESTEP_FORCED_PLACED 3
+
+typedef struct samestep_stride {
+  samestep_position position;
+  uint8_t contact;
+  samestep_vec offset;
+  float seconds;
+  float top_speed;
+} samestep_stride;
+
+typedef struct samestep_report {
+  samestep_position position;
+  samestep_plane contact_plane;
+} samestep_report;
+
+typedef struct samestep_heartbeat {
+  double last_time;
+  samestep_report sent;
+} samestep_heartbeat;
+
+typedef struct samestep_display_frame {
+  float dt;
+  samestep_vec intent;
+  samestep_vec velocity;
+  samestep_optional_vec moved;
+} samestep_display_frame;
+
+typedef struct samestep_optional_server_position {
+  uint8_t has_value;
+  samestep_server_position value;
+} samestep_optional_server_position;
+
+typedef struct samestep_walk_tick {
+  double dt;
+  samestep_optional_object_id open;
+  samestep_optional_sequence teleport;
+  samestep_optional_server_position arrive;
+  samestep_optional_server_position force;
+  samestep_optional_f32 face;
+  samestep_optional_f32 turn;
+  samestep_keys keys;
+  samestep_optional_f32 jump;
+} samestep_walk_tick;
+
+typedef struct samestep_list_walk_tick {
+  SAMESTEP_LIST_OF(samestep_walk_tick)
+} samestep_list_walk_tick;
+
+typedef uint8_t samestep_stance;
+#define SAMESTEP_STANCE_LOST 0
+#define SAMESTEP_STANCE_PORTAL_SPACE 1
+#define SAMESTEP_STANCE_AIR 2
+#define SAMESTEP_STANCE_SLOPE 3
+#define SAMESTEP_STANCE_GROUND 4
+
+typedef uint32_t samestep_walker_events;
+#define SAMESTEP_WALKER_EVENTS_JUMPED 0x1u
+#define SAMESTEP_WALKER_EVENTS_LANDED 0x2u
+#define SAMESTEP_WALKER_EVENTS_ARRIVED 0x4u
+#define SAMESTEP_WALKER_EVENTS_PLACED 0x8u
+#define SAMESTEP_WALKER_EVENTS_NO_ROOM 0x10u
+#define SAMESTEP_WALKER_EVENTS_HEARTBEAT 0x20u
+
+typedef struct samestep_pose {
+  double time;
+  double pose_time;
+  samestep_stance stance;
+  samestep_cell_id cell;
+  samestep_vec origin;
+  samestep_quat orientation;
+  samestep_vec velocity;
+  samestep_vec body_velocity;
+  samestep_plane contact_plane;
+  samestep_vec lead;
+  samestep_walker_events events;
+} samestep_pose;
+
+typedef struct samestep_list_pose {
+  SAMESTEP_LIST_OF(samestep_pose)
+} samestep_list_pose;
+
 /* dot: The dot product, which is never -0. */
 typedef struct samestep_dot_in {
   samestep_vec a;
@@ -1361,6 +1587,200 @@ typedef struct samestep_trajectory_out {
   samestep_list_body_state ticks;
 } samestep_trajectory_out;
 #define SAMESTEP_LAYOUT_trajectory 0x5e6a1524f63b9880ull
+
+/* sample_terrain_z: The bilinear height of a landblock at a point. */
+typedef struct samestep_sample_terrain_z_in {
+  float heights[81];
+  float x;
+  float y;
+} samestep_sample_terrain_z_in;
+typedef samestep_dot_out samestep_sample_terrain_z_out;
+#define SAMESTEP_LAYOUT_sample_terrain_z 0xcefc6b9f3b494584ull
+
+/* sampled_outdoor_cell: The land cell of a point, clamped to its landblock. */
+typedef struct samestep_sampled_outdoor_cell_in {
+  float x;
+  float y;
+} samestep_sampled_outdoor_cell_in;
+typedef struct samestep_sampled_outdoor_cell_out {
+  samestep_short_cell_id cell;
+} samestep_sampled_outdoor_cell_out;
+#define SAMESTEP_LAYOUT_sampled_outdoor_cell 0x408fb23a369ee324ull
+
+/* build_floor: The triangles of those polygons that count as floor. */
+typedef struct samestep_build_floor_in {
+  samestep_list_vec vertices;
+  samestep_list_list_int polygons;
+  samestep_optional_f32 min_normal_z;
+} samestep_build_floor_in;
+typedef struct samestep_build_floor_out {
+  samestep_list_floor_triangle result;
+} samestep_build_floor_out;
+#define SAMESTEP_LAYOUT_build_floor 0x0e592ed845858d0eull
+
+/* sample_floor_z: The height of a floor at a point. */
+typedef struct samestep_sample_floor_z_in {
+  samestep_list_floor_triangle floor;
+  float x;
+  float y;
+} samestep_sample_floor_z_in;
+typedef struct samestep_sample_floor_z_out {
+  samestep_optional_f32 result;
+} samestep_sample_floor_z_out;
+#define SAMESTEP_LAYOUT_sample_floor_z 0xc9bde288b11b2bc0ull
+
+/* crosses_portal: Whether a move passes through a portal's plane. */
+typedef struct samestep_crosses_portal_in {
+  samestep_list_vec vertices;
+  samestep_vec from;
+  samestep_vec to;
+  uint8_t bounded;
+} samestep_crosses_portal_in;
+typedef struct samestep_crosses_portal_out {
+  uint8_t result;
+  samestep_plane plane;
+} samestep_crosses_portal_out;
+#define SAMESTEP_LAYOUT_crosses_portal 0xa7e6c2022e7dd48dull
+
+/* resolve_sampled: One move over sampled ground. */
+typedef struct samestep_resolve_sampled_in {
+  samestep_list_sampled_landblock ground;
+  samestep_vec position;
+  samestep_cell_id cell;
+  samestep_vec delta;
+  float step_up_height;
+  samestep_walker_settings settings;
+} samestep_resolve_sampled_in;
+typedef struct samestep_resolve_sampled_out {
+  samestep_vec position;
+  samestep_cell_id cell;
+  uint8_t on_ground;
+} samestep_resolve_sampled_out;
+#define SAMESTEP_LAYOUT_resolve_sampled 0x220e01610a061c02ull
+
+/* step_heights: How high a mover steps up and down. */
+typedef struct samestep_step_heights_in {
+  samestep_model_id setup;
+  float step_up;
+  float step_down;
+  float scale;
+  samestep_step_rule rule;
+} samestep_step_heights_in;
+typedef struct samestep_step_heights_out {
+  float up;
+  float down;
+} samestep_step_heights_out;
+#define SAMESTEP_LAYOUT_step_heights 0x635f185fd6da3ea5ull
+
+/* subdivide_time: Cuts elapsed time into slices. */
+typedef struct samestep_subdivide_time_in {
+  double elapsed;
+} samestep_subdivide_time_in;
+typedef struct samestep_subdivide_time_out {
+  samestep_list_f64 slices;
+  double carry;
+} samestep_subdivide_time_out;
+#define SAMESTEP_LAYOUT_subdivide_time 0xa0ffbbf9556d1179ull
+
+/* run_rate: What running multiplies speeds by. */
+typedef struct samestep_run_rate_in {
+  int32_t skill;
+  float burden;
+} samestep_run_rate_in;
+typedef samestep_dot_out samestep_run_rate_out;
+#define SAMESTEP_LAYOUT_run_rate 0x3066c225d23ee4d2ull
+
+/* jump_speed: The upward speed of a jump. */
+typedef struct samestep_jump_speed_in {
+  int32_t skill;
+  float burden;
+  float extent;
+} samestep_jump_speed_in;
+typedef samestep_dot_out samestep_jump_speed_out;
+#define SAMESTEP_LAYOUT_jump_speed 0x28ca6fe367235fabull
+
+/* command_velocity: The velocity and the turn that held keys ask for. */
+typedef struct samestep_command_velocity_in {
+  samestep_keys keys;
+  float run_rate;
+  samestep_walker_settings settings;
+} samestep_command_velocity_in;
+typedef struct samestep_command_velocity_out {
+  samestep_vec velocity;
+  float turn;
+} samestep_command_velocity_out;
+#define SAMESTEP_LAYOUT_command_velocity 0x8aa2b076d9539b23ull
+
+/* step_first_order: One step of rising or falling, in first order. */
+typedef struct samestep_step_first_order_in {
+  samestep_altitude altitude;
+  samestep_optional_f32 ground;
+  uint8_t jump;
+  float dt;
+  float ledge_drop;
+  samestep_walker_settings settings;
+} samestep_step_first_order_in;
+typedef samestep_altitude samestep_step_first_order_out;
+#define SAMESTEP_LAYOUT_step_first_order 0x8f7e4365ebd7de5aull
+
+/* force_position: Takes a position from the server. */
+typedef struct samestep_force_position_in {
+  samestep_correction correction;
+  samestep_position position;
+  samestep_ownership ownership;
+  samestep_server_position forced;
+} samestep_force_position_in;
+typedef struct samestep_force_position_out {
+  samestep_forced result;
+  samestep_correction correction;
+} samestep_force_position_out;
+#define SAMESTEP_LAYOUT_force_position 0xcfb8b861951cb040ull
+
+/* correct_offset: The pull and the leash in one slice. */
+typedef struct samestep_correct_offset_in {
+  samestep_correction correction;
+  samestep_stride stride;
+} samestep_correct_offset_in;
+typedef struct samestep_correct_offset_out {
+  samestep_vec offset;
+  samestep_optional_position place_at;
+  samestep_correction correction;
+} samestep_correct_offset_out;
+#define SAMESTEP_LAYOUT_correct_offset 0x914ad4fcf60e08e5ull
+
+/* heartbeat: Whether the pose is to be sent now. */
+typedef struct samestep_heartbeat_in {
+  samestep_heartbeat gate;
+  samestep_report pose;
+  double now;
+} samestep_heartbeat_in;
+typedef struct samestep_heartbeat_out {
+  uint8_t result;
+  samestep_heartbeat gate;
+} samestep_heartbeat_out;
+#define SAMESTEP_LAYOUT_heartbeat 0x8c479fd0f89ea226ull
+
+/* predict: How far the shown pose is from the true one after a frame. */
+typedef struct samestep_predict_in {
+  samestep_predictor predictor;
+  samestep_vec lead;
+  samestep_display_frame frame;
+} samestep_predict_in;
+typedef samestep_cross_out samestep_predict_out;
+#define SAMESTEP_LAYOUT_predict 0xbeb8414bd89c1a44ull
+
+/* walk: A player's pose after each of many ticks of input. */
+typedef struct samestep_walk_in {
+  samestep_object_spec mover;
+  samestep_list_walk_tick ticks;
+  samestep_walker_settings settings;
+  samestep_list_object_spec objects;
+  samestep_list_sampled_landblock ground;
+} samestep_walk_in;
+typedef struct samestep_walk_out {
+  samestep_list_pose ticks;
+} samestep_walk_out;
+#define SAMESTEP_LAYOUT_walk 0x7db6683e050fe2baull
 
 /* NOLINTEND */
 
