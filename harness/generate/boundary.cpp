@@ -33,7 +33,12 @@ void Tweaker::add_leaves(const Type& type, void* value) {
   } else if (type.is_container()) {
     for (std::size_t i = 0; i < type.count(value); ++i) add_leaves(*type.element, type.at(value, i));
   } else {
-    for (const Field& field : type.fields) add_leaves(*field.type, field.in(value));
+    // The entries for a head that is not there are not written to files, and so must stay as they are.
+    const bool lacks_head = type.name == "Path" && !static_cast<const Path*>(value)->has_head();
+    for (const Field& field : type.fields) {
+      const bool is_cut = lacks_head && field.type->kind == Kind::array;
+      add_leaves(is_cut ? *field.type->element : *field.type, field.in(value));
+    }
   }
 }
 
@@ -41,8 +46,8 @@ void Tweaker::apply(std::size_t count) {
   for (std::size_t i = 0; i < leaves_.size(); ++i) *leaves_[i].value = i < count ? leaves_[i].to : leaves_[i].from;
 }
 
-std::optional<Boundary> Tweaker::find_boundary(Rng& rng, Probe& probe, const Type& type, void* in,
-                                               Signature signature) {
+std::optional<Boundary> Tweaker::find_boundary(Rng& rng, Probe& probe, const Type& type, void* in, Signature signature,
+                                               bool is_close) {
   leaves_.clear();
   add_leaves(type, in);
   std::erase_if(leaves_, [](const Leaf& leaf) { return !std::isfinite(*leaf.value); });
@@ -53,7 +58,7 @@ std::optional<Boundary> Tweaker::find_boundary(Rng& rng, Probe& probe, const Typ
   std::size_t crossed = 0;
   for (int attempt = 0; attempt < kTriesToCross && crossed == 0; ++attempt) {
     const std::size_t count = 1 + rng.below(leaves_.size());
-    const float reach = rng.pick({0.001F, 0.03F, 0.3F, 1.0F});
+    const float reach = is_close ? rng.pick({1e-7F, 1e-6F, 1e-5F, 1e-3F}) : rng.pick({0.001F, 0.03F, 0.3F, 1.0F});
     for (std::size_t i = 0; i < count; ++i) {
       std::swap(leaves_[i], leaves_[i + rng.below(leaves_.size() - i)]);
       leaves_[i].to = draw_nearby(rng, leaves_[i].from, leaves_[i].is_size, reach);

@@ -17,9 +17,10 @@ struct Boundary {
 /// Changes the floats of any input. It keeps nothing but memory from one call to the next.
 class Tweaker {
  public:
-  /// Moves `in`, whose signature is `signature`, to a boundary near it. If it finds none, `in` is left spoiled.
+  /// Moves `in`, whose signature is `signature`, to a boundary. If it finds none, `in` is left spoiled.
+  /// With `is_close` it is at one already, and another float is to take it nearer: a coarse one steps over a tie.
   [[nodiscard]] std::optional<Boundary> find_boundary(Rng& rng, Probe& probe, const Type& type, void* in,
-                                                      Signature signature);
+                                                      Signature signature, bool is_close);
 
   /// Makes one float of `in` wild. With `spare_sizes` it is no radius or scale, on which the time of a move depends.
   void make_wild(Rng& rng, const Type& type, void* in, bool spare_sizes);

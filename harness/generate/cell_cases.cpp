@@ -5,11 +5,11 @@
 namespace samestep::generate {
 namespace {
 
-constexpr Plan kLand{Need::land, {256, 10}, 8};
-constexpr Plan kCellSearch{Need::land, {256, 30}, 16};
+constexpr Budget kLand{Need::land, {256, 10}, 8};
+constexpr Budget kCellSearch{Need::land, {256, 30}, 8};
 
 /// For an op that reads out loaded state, and so has few different cases.
-constexpr Plan read_out(Need need) { return {need, {64, 2}, 0}; }
+constexpr Budget read_out(Need need) { return {need, {64, 2}, 0}; }
 
 CellPoint draw_land_point(Context& c, float reach) {
   const Feature ground = c.terrain_feature();
@@ -64,7 +64,7 @@ void cell_list_case(Context& c, CellListIn& in) {
   Rng& rng = c.rng;
   const float radius = draw_radius(rng);
   const Position position = draw_border_position(c, radius + rng.pick({0.0F, kEpsilon, CellTree::kSphereMargin}));
-  in.cell = position.cell;
+  in.cell = c.perhaps_missing(position.cell);
   in.spheres.push_back({position.origin, radius});
   for (int more = rng.pick({0, 0, 1, 1, 3}); more > 0; --more) {
     in.spheres.push_back({position.origin + draw_direction(rng), draw_radius(rng)});
@@ -75,6 +75,12 @@ void cell_list_case(Context& c, CellListIn& in) {
 
 void adjust_position_case(Context& c, AdjustPositionIn& in) {
   in.position = draw_border_position(c, c.rng.pick({0.0F, 1.0F}));
+  if (is_indoor(in.position.cell) && c.rng.one_in(2)) {
+    // From a third room, the order of its visible table decides between the two that share a doorway.
+    const std::vector<const Room*>& visible = c.engine.scene().room(in.position.cell).visible;
+    if (!visible.empty()) in.position.cell = c.rng.pick(visible)->id;
+  }
+  in.position.cell = c.perhaps_missing(in.position.cell);
   in.position.orientation = draw_orientation(c.rng);
   in.point = {0, c.rng.pick({0.0F, 0.0F, 0.2F}), c.rng.pick({0.0F, 0.475F, c.rng.unit()})};
   in.position.origin -= rotate(in.point, in.position.orientation);

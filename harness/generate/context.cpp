@@ -8,7 +8,6 @@ namespace samestep::generate {
 namespace {
 
 constexpr int kTriesToStand = 4;
-constexpr float kSettleHeight = 3;  // How far below a drawn place its ground may be.
 
 Feature feature_of(Rng& rng, const Piece& piece, const Polygon& polygon) {
   return {piece.position.cell, local_to_global(piece.position.frame(), point_on(rng, polygon) * piece.scale),
@@ -48,6 +47,12 @@ Feature Context::terrain_feature() {
   return feature;
 }
 
+Feature Context::obstacle_side() {
+  const auto& [cell, around] = rng.pick(place().obstacles);
+  const Vec side = draw_level_direction(rng);
+  return {cell, around.base + (side * around.radius) + (kUp * draw_length(rng, std::min(around.height, 1.0F))), side};
+}
+
 Feature Context::feature() {
   const Neighbourhood& here = place();
   constexpr std::size_t kTerrainShare = 6;
@@ -60,10 +65,10 @@ Feature Context::feature() {
     return {piece.position.cell, local_to_global(piece.position.frame(), point_in(rng, geometry.box)), kUp};
   }
   if (choice >= here.rooms.size() + here.solids.size() + here.obstacles.size()) return terrain_feature();
+  if (!rng.one_in(3)) return obstacle_side();
   const auto& [cell, around] = rng.pick(here.obstacles);
   const Vec side = draw_level_direction(rng);
-  if (rng.one_in(3)) return {cell, around.base + (side * (around.radius * rng.unit())) + (kUp * around.height), kUp};
-  return {cell, around.base + (side * around.radius) + (kUp * (std::min(around.height, 1.0F) * rng.unit())), side};
+  return {cell, around.base + (side * (around.radius * rng.unit())) + (kUp * around.height), kUp};
 }
 
 Position Context::locate(CellId near, Vec origin, float lift) {
@@ -105,25 +110,37 @@ Standing Context::place_near_feature(float radius) {
   return {position, toward};
 }
 
+std::optional<Standing> Context::settle(Standing standing, std::span<const Sphere> spheres, float scale, float drop) {
+  engine.scene().clear_objects();
+  const Engine::Lease t = engine.lease();
+  t->mover = {.id = ObjectId{1}, .step_down_height = drop};
+  t->path.init_sphere(spheres, scale);
+  t->path.init_path(standing.position.cell, std::nullopt, standing.position);
+  t->path.placement_allows_sliding = false;
+  if (!find_valid_position(*t)) return std::nullopt;
+
+  standing.toward -= get_offset(standing.position, t->path.cur_pos);
+  standing.position = t->path.cur_pos;
+  if (t->contact.contact_plane_valid) standing.ground = t->contact.contact_plane;
+  standing.ground_cell = t->contact.contact_plane_cell_id;
+  standing.is_in_water = t->contact.contact_plane_is_water;
+  return standing;
+}
+
 Standing Context::standing_place(std::span<const Sphere> spheres, float scale) {
   Standing standing;
-  engine.scene().clear_objects();
   for (int i = 0; i < kTriesToStand && !standing.ground; ++i) {
-    standing = place_near_feature(spheres.empty() ? 0.1F : spheres[0].radius * scale);
-    const Engine::Lease t = engine.lease();
-    t->mover = {.id = ObjectId{1}, .step_down_height = rng.pick({0.9F, 1.5F, kSettleHeight})};
-    t->path.init_sphere(spheres, scale);
-    t->path.init_path(standing.position.cell, std::nullopt, standing.position);
-    t->path.placement_allows_sliding = false;
-    if (!find_valid_position(*t) || !t->path.cur_cell) continue;
-    standing.toward -= get_offset(standing.position, t->path.cur_pos);
-    standing.position = t->path.cur_pos;
-    if (!t->contact.contact_plane_valid) continue;
-    standing.ground = t->contact.contact_plane;
-    standing.ground_cell = t->contact.contact_plane_cell_id;
-    standing.is_in_water = t->contact.contact_plane_is_water;
+    standing = place_near_feature(foot_radius(spheres, scale));
+    standing = settle(standing, spheres, scale, rng.pick({0.9F, 1.5F, 3.0F})).value_or(standing);
   }
   return standing;
+}
+
+CellId Context::perhaps_missing(CellId cell, std::size_t odds) {
+  if (!rng.one_in(odds)) return cell;
+  const GridPoint next{column_of(place().id) + rng.between(-1, 1), row_of(place().id) + rng.between(-1, 1)};
+  const LandblockId id = landblock_at(std::max(next.x, 0), std::max(next.y, 0));
+  return is_on_map(id) && engine.scene().landblock(id) == nullptr ? cell_in(id, short_id(cell)) : cell;
 }
 
 ObjectSpec Context::draw_object(ObjectId id, CellId near, Vec origin) {

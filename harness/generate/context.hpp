@@ -36,6 +36,9 @@ struct Context {
   /// A point of the terrain, often on a seam, an edge or a diagonal, and often where it is steep or wet.
   [[nodiscard]] Feature terrain_feature();
 
+  /// A point on the side of one of the place's spheres and cylinders, of which it must have some.
+  [[nodiscard]] Feature obstacle_side();
+
   /// A floor, wall, step, doorway, obstacle or piece of terrain.
   [[nodiscard]] Feature feature();
 
@@ -45,8 +48,15 @@ struct Context {
   /// A place near a feature for a mover whose foot has this radius. Nothing is tested.
   [[nodiscard]] Standing place_near_feature(float radius);
 
+  /// The place after a mover is put there and let down by at most `drop`. None if there is no room for it.
+  [[nodiscard]] std::optional<Standing> settle(Standing standing, std::span<const Sphere> spheres, float scale,
+                                               float drop);
+
   /// Such a place that has room for these spheres and ground under them, if a few tries find one.
   [[nodiscard]] Standing standing_place(std::span<const Sphere> spheres, float scale);
+
+  /// `cell`, or at these odds the same cell of a neighbouring landblock, if the world lacks that.
+  [[nodiscard]] CellId perhaps_missing(CellId cell, std::size_t odds = 64);
 
   /// A dynamic object of any kind at about `origin`. The stage must have props.
   [[nodiscard]] ObjectSpec draw_object(ObjectId id, CellId near, Vec origin);

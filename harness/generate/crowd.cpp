@@ -1,5 +1,7 @@
 #include "harness/generate/crowd.hpp"
 
+#include <algorithm>
+
 #include "harness/generate/context.hpp"
 
 namespace samestep::generate {
@@ -30,7 +32,7 @@ void lose_contact(TransitionIn& move) {
 /// Gives the move a history that no earlier one left.
 void unsettle(Rng& rng, TransitionIn& move) {
   Contact& contact = move.contact;
-  switch (rng.below(8)) {
+  switch (rng.below(10)) {
     case 0: return contact.init_sliding_normal(draw_direction(rng));
     case 1: contact.frames_stationary_fall = rng.between(1, 3); return;
     case 2:
@@ -39,6 +41,16 @@ void unsettle(Rng& rng, TransitionIn& move) {
     case 4: move.begin_pos.origin.z -= draw_length(rng, 0.3F); return;
     case 5: contact.contact_plane_cell_id = CellId::nowhere; return;
     case 6: contact.last_known_contact_plane_valid = !contact.last_known_contact_plane_valid; return;
+    case 7: {
+      const Vec normal = draw_direction(rng);
+      contact.collision_normal = normal * draw_length(rng, 2 * kEpsilon);
+      contact.collision_normal_valid = true;
+      return;
+    }
+    case 8:
+      // Nothing to fall back on, so that a refused step leaves it in the air, with its next step still to come.
+      contact.last_known_contact_plane_valid = false;
+      return move.mover.object_state.clear(ObjectFlag::gravity);
     default: move.begin_pos.orientation = draw_orientation(rng);
   }
 }
@@ -109,7 +121,7 @@ void Crowd::enter(Context& context, Walker& walker) {
   walker.role = draw_role(rng);
   draw_spheres(rng, walker.role, move.spheres);
   move.scale = rng.one_in(4) ? draw_scale(rng) : 1;
-  const float radius = move.spheres.empty() ? 0.1F : move.spheres[0].radius * move.scale;
+  const float radius = foot_radius(move.spheres, move.scale);
   move.mover = draw_mover(rng, walker.role, radius);
 
   const bool stands = walks(walker.role) ? !rng.one_in(5) : rng.one_in(8);
@@ -122,15 +134,25 @@ void Crowd::enter(Context& context, Walker& walker) {
   Vec toward = standing.toward;
   if (walks(walker.role)) toward.z = 0;
   walker.course = try_normalize(toward).value_or(draw_level_direction(rng));
+  if (standing.ground && standing.ground->normal.z < floor_z({}) && rng.one_in(2)) {
+    // As if it had just come off a floor, along the contour of the slope.
+    walker.course = try_normalize(cross(standing.ground->normal, kUp)).value_or(walker.course);
+    stand_on(move, standing.ground_cell, plane_through(move.begin_pos.origin, kUp), false);
+  } else if (rng.one_in(8)) {
+    // It starts in what it faces and gets out, which is how a sphere comes to graze.
+    move.begin_pos.origin += walker.course * std::max(length(toward) - (radius * rng.unit()), 0.0F);
+    walker.course = try_normalize(draw_level_direction(rng) - walker.course).value_or(walker.course);
+    if (rng.one_in(2)) move.mover.object_state.clear(ObjectFlag::gravity);
+  }
   walker.climb = -rng.unit();
   walker.moves_left = walks(walker.role) ? rng.between(2, 12) : rng.between(1, 3);
 }
 
 Vec Crowd::next_offset(Rng& rng, Walker& walker) {
   TransitionIn& move = walker.move;
-  const float radius = move.spheres.empty() ? 0.1F : move.spheres[0].radius * move.scale;
+  const float radius = foot_radius(move.spheres, move.scale);
   if (rng.one_in(16)) return draw_direction(rng) * draw_length(rng, radius);
-  if (rng.one_in(400)) return walker.course * (radius * rng.pick({40.0F, 1001.0F, 1e6F, 1e12F}));
+  if (rng.one_in(400)) return walker.course * (radius * rng.pick({40.0F, 999.5F, 1000.5F, 1e6F, 1e12F}));
   if (rng.one_in(6)) {
     const Vec turn = walks(walker.role) ? draw_level_direction(rng) : draw_direction(rng);
     walker.course = try_normalize(turn + (walker.course * rng.pick({0.0F, 1.5F}))).value_or(turn);
@@ -142,12 +164,22 @@ Vec Crowd::next_offset(Rng& rng, Walker& walker) {
 
   if (move.mover.has(MoverFlag::on_walkable)) {
     walker.climb = 0;
+    if (rng.one_in(10)) return snap_to_plane(move.contact.contact_plane, offset);
     if (!rng.one_in(12)) return offset;
     lose_contact(move);
     walker.climb = rng.uniform(0.2F, 1);
   }
   walker.climb -= kFallPerMove;
   return (offset * rng.pick({0.0F, 0.3F, 1.0F})) + (kUp * walker.climb);
+}
+
+/// Only where a coordinate is zero can a move be an epsilon long to the last bit.
+Vec Crowd::creep_from_axis(Context& context, Walker& walker) {
+  Position& begin = walker.move.begin_pos;
+  begin.origin.x = 0;
+  if (!is_indoor(begin.cell)) begin.cell = context.locate(begin.cell, begin.origin, 0).cell;
+  walker.moves_left = 0;
+  return {blurred(context.rng, kEpsilon), 0, 0};
 }
 
 const TransitionIn& Crowd::next_move(Context& context) {
@@ -159,8 +191,10 @@ const TransitionIn& Crowd::next_move(Context& context) {
 
   TransitionIn& move = walker.move;
   if (rng.one_in(10)) unsettle(rng, move);
+  const Vec offset = rng.one_in(64) ? creep_from_axis(context, walker) : next_offset(rng, walker);
   move.end_pos = move.begin_pos;
-  move.end_pos.origin += next_offset(rng, walker);
+  move.end_pos.origin += offset;
+  move.begin_pos.cell = context.perhaps_missing(move.begin_pos.cell);
   if (rng.one_in(4)) move.end_pos.orientation = draw_heading(rng);
   if (rng.one_in(8)) {
     const Position outside = adjust_to_outside(move.end_pos);
@@ -173,7 +207,7 @@ void Crowd::follow(const MoveOut& out) {
   Walker& walker = walkers_[turn_];
   TransitionIn& move = walker.move;
   if (!out.result) {
-    walker.moves_left /= 2;
+    walker.moves_left = out.cur_cell ? walker.moves_left / 2 : 0;
     return;
   }
   if (!out.cur_cell || !(distance(move.begin_pos, *out.cur_pos) < kCellSide)) {

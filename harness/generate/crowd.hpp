@@ -20,6 +20,10 @@ enum class Role : std::uint8_t { player, remote, projectile, camera };
 /// Overwrites `spheres` with those of such a mover.
 void draw_spheres(Rng& rng, Role role, std::vector<Sphere>& spheres);
 
+[[nodiscard]] inline float foot_radius(std::span<const Sphere> spheres, float scale) {
+  return spheres.empty() ? kDummySphere.radius : spheres[0].radius * scale;
+}
+
 /// A mover without contact, whose foot has this radius.
 [[nodiscard]] Mover draw_mover(Rng& rng, Role role, float radius);
 
@@ -49,6 +53,7 @@ class Crowd {
 
   static void enter(Context& context, Walker& walker);
   [[nodiscard]] static Vec next_offset(Rng& rng, Walker& walker);
+  [[nodiscard]] static Vec creep_from_axis(Context& context, Walker& walker);
 
   std::array<Walker, 4> walkers_;
   std::size_t turn_ = 0;

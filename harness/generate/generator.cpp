@@ -12,6 +12,7 @@ namespace {
 
 using namespace generate;
 
+constexpr Budget kByType{Need::nothing, {256, 2}, 4};
 constexpr std::size_t kWildOdds = 128;
 constexpr int kTriesToDraw = 8;
 
@@ -37,9 +38,9 @@ const Recipe* recipe_of(const Op& op) {
   return general;
 }
 
-const Plan& plan_of(const Op& op) {
+const Budget& budget_of(const Op& op) {
   const Recipe* recipe = recipe_of(op);
-  return recipe != nullptr ? recipe->plan : kWorldless;
+  return recipe != nullptr ? recipe->budget : kByType;
 }
 
 /// FNV-1a. An op's cases hang on its name, so that adding an op changes no other's.
@@ -80,18 +81,23 @@ struct Generator::State {
     }
   }
 
-  /// Adds the two sides of a boundary near an earlier case, as far as there is room. Gives how many it added.
-  std::size_t add_boundary(Rng& rng, const Type& type, Values& inputs, std::size_t index) {
-    const Seed seed = rng.one_in(2) ? latest : rng.pick(seeds);
-    type.assign(inputs[index], inputs[seed.index]);
-    const std::optional<Boundary> boundary = tweaker.find_boundary(rng, probe, type, inputs[index], seed.signature);
-    if (!boundary) return 0;
-    if (index + 1 < inputs.size()) {
-      *boundary->value = boundary->other_side;
-      type.assign(inputs[index + 1], inputs[index]);
+  /// Adds the two sides of a boundary near an earlier case, and at times closer pairs, as far as there is room.
+  /// Gives the index after them.
+  std::size_t add_boundaries(Rng& rng, const Type& type, Values& inputs, std::size_t index) {
+    Seed seed = rng.one_in(2) ? latest : rng.pick(seeds);
+    for (bool is_close = false; index < inputs.size() && !(is_close && rng.one_in(2)); is_close = true) {
+      type.assign(inputs[index], inputs[seed.index]);
+      const auto boundary = tweaker.find_boundary(rng, probe, type, inputs[index], seed.signature, is_close);
+      if (!boundary) break;
+      if (index + 1 < inputs.size()) {
+        *boundary->value = boundary->other_side;
+        type.assign(inputs[index + 1], inputs[index]);
+      }
+      *boundary->value = boundary->one_side;
+      seed.index = index;
+      index += 2;
     }
-    *boundary->value = boundary->one_side;
-    return 2;
+    return index;
   }
 
   Engine engine;
@@ -103,25 +109,25 @@ struct Generator::State {
   Seed latest;
 };
 
-OpShare share_of(const Op& op) { return plan_of(op).share; }
+OpShare share_of(const Op& op) { return budget_of(op).share; }
 
 Generator::Generator(const OpenWorld& world, std::vector<LandblockId> landblocks)
     : state_(std::make_unique<State>(world, std::move(landblocks))) {}
 
 Generator::~Generator() = default;
 
-bool Generator::can_make(const Op& op) { return state_->survey.has(plan_of(op).need); }
+bool Generator::can_make(const Op& op) { return state_->survey.has(budget_of(op).need); }
 
 void Generator::make_block(const Op& op, std::uint64_t seed, std::uint64_t block, std::size_t count, Values& inputs) {
   State& state = *state_;
   const Recipe* recipe = recipe_of(op);
-  const Plan& plan = plan_of(op);
+  const Budget& budget = budget_of(op);
   if (!inputs.holds(*op.input)) inputs = Values(*op.input);
-  inputs.resize(std::min(count, plan.share.block_size));
+  inputs.resize(std::min(count, budget.share.block_size));
 
   Rng where = state.survey.is_small() ? Rng{seed, block, key_of(op.name), 0} : Rng{seed, block / kBlocksPerVisit};
-  const Stage& stage = state.survey.set_stage(where, plan.need);
-  if (plan.need != Need::nothing && stage.place == nullptr && stage.trees.empty()) {
+  const Stage& stage = state.survey.set_stage(where, budget.need);
+  if (budget.need != Need::nothing && stage.place == nullptr && stage.trees.empty()) {
     throw Error(formatted("the world has nothing that {} could ask about", op.name));
   }
   Context context{Rng{seed, block, key_of(op.name)}, state.engine, stage, state.crowd};
@@ -131,8 +137,8 @@ void Generator::make_block(const Op& op, std::uint64_t seed, std::uint64_t block
   state.seeds.clear();
 
   for (std::size_t made = 0; made < inputs.size();) {
-    if (plan.boundary_odds > 0 && !state.seeds.empty() && context.rng.one_in(plan.boundary_odds)) {
-      made += state.add_boundary(context.rng, *op.input, inputs, made);
+    if (budget.boundary_odds > 0 && !state.seeds.empty() && context.rng.one_in(budget.boundary_odds)) {
+      made = state.add_boundaries(context.rng, *op.input, inputs, made);
     } else {
       state.add_drawn(context, op, recipe, inputs, made++);
     }

@@ -6,6 +6,7 @@ namespace samestep::generate {
 namespace {
 
 constexpr float kTopSpeed = 50;
+constexpr float kTooLargeToSearch = 4;  // A radius.
 
 void transition_case(Context& c, TransitionIn& in) { in = c.crowd.next_move(c); }
 
@@ -15,16 +16,32 @@ Position draw_destination(Context& c, float radius, ObjectId mover, std::vector<
   c.draw_objects(standing, mover, objects);
   Position position = standing.position;
   position.origin += standing.toward * c.rng.pick({0.0F, 0.0F, c.rng.uniform(0, 1.3F)});
-  if (c.rng.one_in(6)) return position;
+  if (c.rng.one_in(6)) return {c.perhaps_missing(position.cell), position.origin, position.orientation};
   const Position located = c.locate(position.cell, position.origin, radius);
   return {located.cell, located.origin, position.orientation};
 }
 
+/// A mover so small that the first rings of its search are too close to count, just inside an obstacle. Gives false
+/// unless there is room just outside, since a search that fails would run to its limit.
+bool draw_speck(Context& c, PlacementIn& in) {
+  const Feature side = c.obstacle_side();
+  in.spheres.assign({{{}, blurred(c.rng, kEpsilon * c.rng.pick({0.5F, 1.0F}))}});
+  const Position outside = c.locate(side.cell, side.point + (side.normal * (4 * kEpsilon)), 0);
+  if (!c.settle({outside}, in.spheres, 1, 0)) return false;
+  in.mover = {kFirstObjectId, kDefaultObjectState};
+  in.scale = 1;
+  in.position = {outside.cell, outside.origin - (side.normal * (kEpsilon * c.rng.uniform(3, 6)))};
+  in.slide = true;
+  return true;
+}
+
 void placement_case(Context& c, PlacementIn& in) {
+  if (c.rng.one_in(32) && !c.place().obstacles.empty() && draw_speck(c, in)) return;
   const Role role = draw_role(c.rng);
   draw_spheres(c.rng, role, in.spheres);
-  in.scale = c.rng.one_in(32) ? 8 : c.rng.pick({1.0F, 1.0F, c.rng.uniform(0.9F, 2)});
-  const float radius = in.spheres.empty() ? 0.1F : in.spheres[0].radius * in.scale;
+  in.scale = c.rng.pick({1.0F, 1.0F, c.rng.uniform(0.9F, 2)});
+  if (c.rng.one_in(32)) in.scale = kTooLargeToSearch / foot_radius(in.spheres, 1);
+  const float radius = foot_radius(in.spheres, in.scale);
   in.mover = draw_mover(c.rng, role, radius);
   in.position = draw_destination(c, radius, in.mover.id, in.objects);
   // The search for room takes time in inverse proportion to the square of the radius.
@@ -45,20 +62,21 @@ BodySpec draw_body(Context& c) {
     body.state.bits |= flags(missile, align_path, path_clipped, inelastic).bits;
     body.target_id = rng.pick({ObjectId::none, kFirstObjectId});
   }
-  body.state.set(has_physics_bsp, c.engine.scene().model(body.setup).has_tree());
+  body.state.set(has_physics_bsp, c.engine.scene().model(body.setup).has_tree() != rng.one_in(8));
   for (const ObjectFlag flag : {edge_slide, sledding, inelastic, gravity, report_collisions, ethereal, align_path}) {
     if (rng.one_in(8)) body.state.set(flag, !body.state.has(flag));
   }
   for (const ObjectFlag flag : {is_static, hidden, frozen, ignore_collisions}) body.state.set(flag, rng.one_in(40));
-  body.friction = rng.pick({0.95F, 0.95F, 0.0F, 1.0F, rng.unit()});
+  body.friction = rng.one_in(2) ? rng.unit() : rng.pick({0.95F, 0.95F, 0.0F, 1.0F});
   body.elasticity = rng.pick({0.05F, 0.0F, 0.1F, rng.unit()});
   return body;
 }
 
-float foot_radius(Context& c, const BodySpec& body) {
-  const std::vector<Sphere>& spheres = c.engine.scene().model(body.setup).setup.spheres;
-  return spheres.empty() ? 0.1F : spheres[0].radius * body.scale;
+const std::vector<Sphere>& spheres_of(Context& c, const BodySpec& body) {
+  return c.engine.scene().model(body.setup).setup.spheres;
 }
+
+float radius_of(Context& c, const BodySpec& body) { return foot_radius(spheres_of(c, body), body.scale); }
 
 /// Speeds at which friction, sledding and the speed limit change their minds are common.
 Vec draw_velocity(Rng& rng, Vec toward) {
@@ -71,8 +89,8 @@ Standing put_down(Context& c, BodySpec& body) {
   using enum TransientFlag;
   Rng& rng = c.rng;
   const bool stands = !body.state.has(ObjectFlag::missile) && !rng.one_in(5);
-  const Standing standing = stands ? c.standing_place(c.engine.scene().model(body.setup).setup.spheres, body.scale)
-                                   : c.place_near_feature(foot_radius(c, body));
+  const Standing standing =
+      stands ? c.standing_place(spheres_of(c, body), body.scale) : c.place_near_feature(radius_of(c, body));
   body.position = standing.position;
   TransientState& state = body.transient_state;
   state.set(active, !rng.one_in(8));
@@ -96,14 +114,14 @@ Standing put_down(Context& c, BodySpec& body) {
 void enter_world_case(Context& c, EnterWorldIn& in) {
   in.body = draw_body(c);
   if (c.rng.one_in(3)) in.body.velocity = draw_velocity(c.rng, -kUp);
-  in.position = draw_destination(c, foot_radius(c, in.body), in.body.id, in.objects);
+  in.position = draw_destination(c, radius_of(c, in.body), in.body.id, in.objects);
   in.body.position = in.position;
 }
 
 void set_position_case(Context& c, SetPositionIn& in) {
   in.body = draw_body(c);
   put_down(c, in.body);
-  in.position = draw_destination(c, foot_radius(c, in.body), in.body.id, in.objects);
+  in.position = draw_destination(c, radius_of(c, in.body), in.body.id, in.objects);
   in.slide = c.rng.one_in(2);
 }
 
@@ -111,7 +129,8 @@ void set_position_case(Context& c, SetPositionIn& in) {
 double draw_dt(Rng& rng) {
   constexpr float kShortest = 1.0F / 30;
   if (rng.one_in(100)) return widen(blurred(rng, 2));
-  return rng.pick({1.0 / 30, 1.0 / 60, 0.05, 0.1, widen(kShortest), widen(0.1F), widen(rng.uniform(0, 0.25F))});
+  if (rng.one_in(2)) return widen(rng.uniform(0, 0.125F));
+  return rng.pick({1.0 / 30, 1.0 / 60, 0.1, 0.25, widen(kShortest), widen(0.1F)});
 }
 
 void trajectory_case(Context& c, TrajectoryIn& in) {
@@ -131,7 +150,7 @@ void trajectory_case(Context& c, TrajectoryIn& in) {
       pace.walk_omega.z = rng.pick({0.0F, 0.0F, rng.uniform(-2, 2)});
     }
     tick = pace;
-    tick.dt = rng.one_in(4) || steady_dt > 1 ? draw_dt(rng) : steady_dt;
+    tick.dt = rng.one_in(2) || steady_dt > 1 ? draw_dt(rng) : steady_dt;
     if (rng.one_in(24)) tick.set_heading = rng.pick({90 * static_cast<float>(rng.below(5)), rng.uniform(-360, 720)});
     if (walks && rng.one_in(24)) tick.jump = pace.walk_velocity + (kUp * rng.uniform(0, 7));
     if (rng.one_in(32)) tick.set_velocity = rng.one_in(4) ? Vec{} : draw_velocity(rng, standing.toward);
@@ -141,14 +160,14 @@ void trajectory_case(Context& c, TrajectoryIn& in) {
 }  // namespace
 
 std::vector<Recipe> move_recipes() {
-  Recipe transition = recipe({Need::land, {128, 100}, 40}, transition_case);
+  Recipe transition = recipe({Need::land, {128, 150}, 40}, transition_case);
   transition.follow = [](Context& c, const void* out) { c.crowd.follow(*static_cast<const MoveOut*>(out)); };
   return {
       transition,
-      recipe({Need::land, {64, 6}, 64}, placement_case),
+      recipe({Need::land, {64, 10}, 64}, placement_case),
       recipe({Need::land_and_model, {32, 2}, 64}, enter_world_case),
       recipe({Need::land_and_model, {32, 2}, 64}, set_position_case),
-      recipe({Need::land_and_model, {16, 2}, 64}, trajectory_case),
+      recipe({Need::land_and_model, {16, 3}, 64}, trajectory_case),
   };
 }
 

@@ -288,7 +288,7 @@ void walk_case(Context& c, WalkIn& in) {
 }  // namespace
 
 std::vector<Recipe> movement_recipes() {
-  constexpr Plan kSmall{Need::nothing, {256, 2}, 6};
+  constexpr Budget kSmall{Need::nothing, {256, 2}, 6};
   return {
       recipe(kSmall, point_case),
       recipe(kSmall, terrain_case),

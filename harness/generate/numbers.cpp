@@ -1,22 +1,17 @@
 #include "harness/generate/numbers.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/land/grid.hpp"
 #include "core/math/box.hpp"
 #include "core/transition/state.hpp"
+#include "harness/schema/access.hpp"
 
 namespace samestep::generate {
 namespace {
 
 constexpr float kHalfRoot2 = 0.70710677F;
 constexpr float kPi = 3.14159274F;
-
-template <class T>
-void store(void* value, const T& drawn) {
-  std::memcpy(value, &drawn, sizeof drawn);
-}
 
 float draw_float(Rng& rng) {
   switch (rng.below(8)) {
@@ -61,7 +56,7 @@ bool draw_named(Rng& rng, std::string_view name, void* value) {
   } else if (name == "quat") {
     store(value, draw_quat(rng));
   } else if (name == "plane") {
-    store(value, Plane{draw_direction(rng), draw_float(rng)});
+    store(value, Plane{rng.one_in(4) ? draw_vec(rng) : draw_direction(rng), draw_float(rng)});
   } else if (name == "sphere") {
     store(value, Sphere{draw_vec(rng), draw_radius(rng)});
   } else if (name == "cell_id") {
@@ -173,9 +168,7 @@ void draw_any(Rng& rng, const Type& type, void* value) {
     case Kind::enumeration: return store(value, static_cast<std::uint8_t>(rng.below(type.names.size())));
     case Kind::flags: return store(value, static_cast<std::uint32_t>(rng.next()));
     case Kind::integer:
-    case Kind::id:
-      if (type.size == sizeof(std::uint16_t)) return store(value, static_cast<std::uint16_t>(rng.below(4)));
-      return store(value, static_cast<std::uint32_t>(rng.below(4)));
+    case Kind::id: return store_word(type, value, static_cast<std::uint32_t>(rng.below(4)));
     case Kind::f32: return store(value, draw_float(rng));
     case Kind::f64: return store(value, widen(draw_float(rng)));
     case Kind::floats:

@@ -1,7 +1,6 @@
 #include "harness/generate/probe.hpp"
 
-#include <cstring>
-
+#include "harness/schema/access.hpp"
 #include "platform/error.hpp"
 
 namespace samestep::generate {
@@ -10,13 +9,6 @@ namespace {
 constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
   hash = (hash + word + 1) * 0x9E3779B97F4A7C15ULL;
   return hash ^ (hash >> 32U);
-}
-
-template <class Word>
-Word load(const void* value) {
-  Word word{};
-  std::memcpy(&word, value, sizeof word);
-  return word;
 }
 
 std::uint64_t code_of(const Returned& result) {
@@ -79,16 +71,18 @@ void Probe::note_output(const Type& type, const void* value) {
     case Kind::enumeration: choices_ = mix(choices_, load<std::uint8_t>(value)); return;
     case Kind::integer:
     case Kind::id:
-    case Kind::flags:
-      signature_ = mix(signature_, type.size == 2 ? load<std::uint16_t>(value) : load<std::uint32_t>(value));
-      return;
+    case Kind::flags: signature_ = mix(signature_, load_word(type, value)); return;
     // A branch that leaves a number alone often leaves it zero.
     case Kind::f32: signature_ = mix(signature_, load<float>(value) == 0 ? 0 : 1); return;
     case Kind::f64: signature_ = mix(signature_, load<double>(value) == 0 ? 0 : 1); return;
     case Kind::floats: return;
     case Kind::record:
       for (const Field& field : type.fields) {
-        if (field.type->kind != Kind::floats) note_output(*field.type, field.in(value));
+        if (field.type->kind != Kind::floats) {
+          note_output(*field.type, field.in(value));
+        } else if (field.name == "collision_normal") {  // It tells a side from an end.
+          choices_ = mix(choices_, load<Vec>(field.in(value)).z == 0 ? 0 : 1);
+        }
       }
       return;
     default:

@@ -9,19 +9,19 @@
 namespace samestep::generate {
 
 /// What the ops of one kind and cost have in common.
-struct Plan {
+struct Budget {
   Need need{};
   OpShare share;
   std::size_t boundary_odds = 0;  ///< One draw in so many is a search for a boundary, which costs some 30 runs.
 };
 
 /// For a cheap op that reads no world.
-inline constexpr Plan kWorldless{Need::nothing, {512, 10}, 6};
+inline constexpr Budget kWorldless{Need::nothing, {512, 10}, 6};
 
 struct Recipe {
   std::string_view input;  ///< The name of the input type that it fills.
   std::string_view op;     ///< Empty if it serves every op with that input that has no recipe of its own.
-  Plan plan;
+  Budget budget;
   std::function<void(Context&, void* in)> draw;
 
   /// If set, it is shown the graph's answer to each case that was drawn.
@@ -30,8 +30,8 @@ struct Recipe {
 
 /// `draw` is handed an input whose fields are at their defaults.
 template <class In>
-[[nodiscard]] Recipe recipe(const Plan& plan, void (*draw)(Context&, In&), std::string_view op = {}) {
-  return {FieldList<In>::kName, op, plan, [draw](Context& context, void* in) {
+[[nodiscard]] Recipe recipe(const Budget& budget, void (*draw)(Context&, In&), std::string_view op = {}) {
+  return {FieldList<In>::kName, op, budget, [draw](Context& context, void* in) {
             reset(*static_cast<In*>(in));
             draw(context, *static_cast<In*>(in));
           }};

@@ -22,7 +22,7 @@ struct State {
 /// Asks for one of the dispatcher's six paths. The flags that it overrides are left to chance.
 void draw_mode(Rng& rng, const State& state) {
   Path& path = state.path;
-  const int wanted = rng.pick({1, 2, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6});
+  const int wanted = rng.pick({1, 2, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6});
   const auto flag_of = [&](int row) { return row == wanted || (row > wanted && rng.one_in(4)); };
   if (wanted == 1 && rng.one_in(2)) path.insert_type = InsertType::placement;
   if (wanted != 1 && rng.one_in(16)) path.insert_type = InsertType::initial_placement;
@@ -33,8 +33,13 @@ void draw_mode(Rng& rng, const State& state) {
   state.mover.state.set(MoverFlag::contact, flag_of(5));
   state.mover.state.set(MoverFlag::on_walkable, state.mover.has(MoverFlag::contact) != rng.one_in(6));
 
+  if (wanted == 6 && rng.one_in(2)) {
+    state.mover.state.set(MoverFlag::path_clipped, !rng.one_in(4));
+    state.mover.state.set(MoverFlag::perfect_clip, !rng.one_in(4));
+  }
+
   path.step_up = rng.one_in(6);
-  path.step_down_amt = rng.pick({0.6F, 0.75F, 0.04F, draw_length(rng, 2)});
+  path.step_down_amt = rng.pick({0.6F, 0.75F, draw_length(rng, 0.04F), draw_length(rng, 2)});
   path.walk_interp = draw_walk_interp(rng);
   path.walkable_allowance = draw_allowance(rng);
   path.building_check = rng.one_in(3);
@@ -67,7 +72,7 @@ std::size_t draw_state(Rng& rng, const State& state, CellId cell, const Sphere& 
   const Quat orientation = draw_heading(rng);
   const Position end{cell, sphere.center - rotate(spheres[aimed].center, orientation), orientation};
   Position begin{cell, end.origin - movement, orientation};
-  if (const LandblockId here = landblock_of(cell); rng.one_in(12) && column_of(here) > 0) {
+  if (const LandblockId here = landblock_of(cell); rng.one_in(6) && column_of(here) > 0) {
     begin.cell = land_cell_id(landblock_at(column_of(here) - 1, row_of(here)), 0);
     begin.origin.x += kLandblockSide;
   }
@@ -77,6 +82,7 @@ std::size_t draw_state(Rng& rng, const State& state, CellId cell, const Sphere& 
   state.path.init_path(std::nullopt, begin, end);
   state.path.set_check_pos(end, std::nullopt);
   state.path.global_sphere[aimed] = sphere;
+  if (begin.cell == cell) state.path.global_curr_center[aimed] = sphere.center - movement;
   state.path.global_offset = movement;
   draw_mode(rng, state);
   draw_contact(rng, state);
@@ -89,8 +95,16 @@ Position draw_owner(Rng& rng) {
   return {kSomeCell, origin, draw_orientation(rng)};
 }
 
+/// A step so long that an epsilon is lost in its rounding, straight at a surface or along it.
+Vec draw_leap(Rng& rng, Vec normal) {
+  const Vec direction = rng.one_in(2) ? -normal : draw_tangent(rng, normal);
+  const Vec leap = direction * rng.pick({128.0F, 8192.0F, 131072.0F});
+  return leap - (kUp * rng.pick({0.0F, 0.0F, 2.0F, -2.0F}));
+}
+
 /// The step that brought a mover to a surface with this normal. Many come from above.
 Vec draw_step(Rng& rng, Vec normal, float radius) {
+  if (rng.one_in(8)) return draw_leap(rng, normal);
   return rng.one_in(4) ? kUp * -draw_length(rng, 2 * radius) : draw_movement(rng, normal, 2 * radius);
 }
 
@@ -107,7 +121,7 @@ void spheres_case(Context& c, SpheresIn& in) {
 
 void collision_time_case(Context& c, CollisionTimeIn& in) {
   const Vec normal = draw_direction(c.rng);
-  in.s = draw_radius(c.rng);
+  in.s = c.rng.one_in(8) ? 0 : draw_radius(c.rng);
   in.from = normal * (in.s + draw_length(c.rng, 1));
   in.move = draw_movement(c.rng, normal, 2);
 }
@@ -122,9 +136,21 @@ void slide_case(Context& c, SlideSphereIn& in) {
   if (rng.one_in(4)) in.normal = in.normal * draw_length(rng, 2);
 }
 
+/// Places an obstacle's owner, and a mover that ends `step` at `from_anchor` from the point `anchor` of the obstacle.
+/// Often the step begins at the origin, so that it is exact however short.
+template <class In>
+void draw_encounter(Rng& rng, In& in, Vec anchor, const Sphere& from_anchor, Vec step) {
+  if (rng.one_in(16)) step = from_anchor.center;
+  in.position = draw_owner(rng);
+  const Vec from_owner = rotate(anchor * in.scale, in.position.orientation) + from_anchor.center;
+  const bool is_exact = rng.one_in(2);
+  if (is_exact) in.position.origin = step - from_owner;
+  const Vec center = is_exact ? step : in.position.origin + from_owner;
+  draw_state(rng, State(in), kSomeCell, {center, from_anchor.radius}, step);
+}
+
 void sphere_obstacle_case(Context& c, SphereObstacleIn& in) {
   Rng& rng = c.rng;
-  in.position = draw_owner(rng);
   in.scale = draw_scale(rng);
   in.sphere = {rng.in_cube(rng.pick({0.0F, 1.0F})), draw_radius(rng)};
   in.is_creature = rng.one_in(5);
@@ -132,49 +158,81 @@ void sphere_obstacle_case(Context& c, SphereObstacleIn& in) {
   const Vec normal = rng.one_in(2) ? draw_ground_normal(rng) : draw_direction(rng);
   const float apart =
       rng.one_in(16) ? draw_length(rng, 0.01F) : draw_reach(rng, radius + (in.sphere.radius * in.scale));
-  const Vec center = local_to_global(in.position.frame(), in.sphere.center * in.scale) + (normal * apart);
-  draw_state(rng, State(in), kSomeCell, {center, radius}, draw_step(rng, normal, radius));
+  Vec center = normal * apart;
+  Vec step = draw_step(rng, normal, radius);
+  if (rng.one_in(6)) {  // It starts in touch, or a hair away, and goes straight in.
+    const float depth = rng.pick({0.5F, 1.0F, rng.unit()});
+    step = normal * -(depth * rng.pick({1.0F, 1.0F, 2.0F}) + draw_length(rng, 0.001F));
+    center = normal * (radius + (in.sphere.radius * in.scale) - depth);
+  }
+  draw_encounter(rng, in, in.sphere.center, {center, radius}, step);
+}
+
+/// Where a step ends and how far it went, along one axis. `limit` is where touching begins, and the step goes down.
+struct Crossing {
+  float end = 0;
+  float step = 0;
+};
+
+/// It starts outside the limit or on it, and ends inside or on it.
+Crossing draw_crossing(Rng& rng, float limit, float longest) {
+  const float step = rng.one_in(4) ? around(rng, kEpsilon) : draw_length(rng, longest);
+  return {limit - (step * rng.pick({0.0F, rng.unit(), rng.unit()})), step};
 }
 
 void cylinder_obstacle_case(Context& c, CylinderObstacleIn& in) {
   Rng& rng = c.rng;
-  in.position = draw_owner(rng);
   in.scale = draw_scale(rng);
   in.cylinder = {rng.in_cube(rng.pick({0.0F, 1.0F})), draw_radius(rng), rng.pick({0.25F, 1.0F, rng.uniform(0, 3)})};
-  const float radius = draw_radius(rng);
-  const float width = radius + (in.cylinder.radius * in.scale);
+  const bool is_speck = rng.one_in(12);
+  const float radius = is_speck ? kEpsilon * rng.pick({1.0F, rng.uniform(1, 2)}) : draw_radius(rng);
+  if (is_speck && rng.one_in(2)) in.cylinder.radius = 0;  // Then a normal is too short to have a direction.
+  const float width = radius + (in.cylinder.radius * in.scale) - kEpsilon;
   const float half = in.cylinder.height * in.scale / 2;
 
   // On the side, on an end, or on the rim between them.
   const bool at_side = !rng.one_in(3);
   const bool at_end = !at_side || rng.one_in(2);
   const Vec side = draw_level_direction(rng);
-  const Vec end = rng.one_in(4) ? -kUp : kUp;
-  const float out = at_side ? draw_reach(rng, width) : draw_length(rng, width);
-  const float along = at_end ? half + draw_reach(rng, radius) : half * rng.unit();
-  const Vec middle = local_to_global(in.position.frame(), in.cylinder.base * in.scale) + (kUp * half);
-  const Vec normal = (at_side ? side : Vec{}) + (at_end ? end : Vec{});
-  draw_state(rng, State(in), kSomeCell, {middle + (side * out) + (end * along), radius},
-             draw_step(rng, normal, radius));
+  const Vec end = rng.one_in(3) ? -kUp : kUp;
+  Crossing out{at_side ? draw_reach(rng, width) : draw_length(rng, width)};
+  Crossing along{at_end ? half + draw_reach(rng, radius) : half * rng.unit()};
+  Vec step = draw_step(rng, at_end && (!at_side || rng.one_in(2)) ? end : side, radius);
+  if (at_end && rng.one_in(2)) {
+    if (at_side) out = draw_crossing(rng, width, 0.5F);
+    along = draw_crossing(rng, half + radius - kEpsilon, 0.5F);
+    step = -(side * out.step) - (end * along.step);
+  }
+  draw_encounter(rng, in, in.cylinder.base, {(side * out.end) + (kUp * half) + (end * along.end), radius}, step);
 }
 
 void terrain_case(Context& c, TerrainStateIn& in) {
   Rng& rng = c.rng;
   const Feature ground = c.terrain_feature();
-  const float radius = draw_radius(rng);
+  const float radius = rng.one_in(8) ? rng.pick({0.0F, kEpsilon}) : draw_radius(rng);
   const float depth = as_land(c.engine.scene().existing_cell(ground.cell)).patch().water_depth(ground.point);
   const float height = rng.one_in(2) ? around(rng, radius - depth) : rng.uniform(-radius, 1.5F * radius) - depth;
   in.cell = ground.cell;
-  draw_state(rng, State(in), in.cell, {ground.point + (kUp * height), radius}, draw_step(rng, ground.normal, radius));
+  draw_state(rng, State(in), in.cell, {ground.point + (kUp * height), radius}, draw_step(rng, ground.normal, 0.5F));
+  if (rng.one_in(4)) in.mover.state.set(MoverFlag::is_viewer);
+  if (rng.one_in(32)) in.path.global_curr_center[kFoot].z = draw_wild(rng);
+  if (rng.one_in(2)) in.path.begin_pos->cell = cell_in(c.place().id, ShortCellId::first_room);
 }
 
 /// Puts a tree anywhere, so that the surface that is aimed at may be a floor, a slope or a wall. Gives its scale.
 float draw_tree_state(Context& c, const State& state, TreeId& tree) {
   Rng& rng = c.rng;
   const Piece& piece = *rng.pick(c.stage.trees);
-  const Aim aim = aim_at(rng, *piece.geometry, draw_radius(rng));
+  Aim aim = aim_at(rng, *piece.geometry, draw_radius(rng));
   const Vec up = draw_up(rng, aim.normal, floor_z({}));
-  const Vec movement = rng.one_in(3) ? draw_drop(rng, aim, up) : draw_movement(rng, aim.normal, 2 * aim.sphere.radius);
+  Vec movement = rng.one_in(3) ? draw_drop(rng, aim, up) : draw_movement(rng, aim.normal, 2 * aim.sphere.radius);
+  if (rng.one_in(24)) movement = draw_leap(rng, aim.normal);
+  if (rng.one_in(12) && !piece.geometry->polygons.empty()) {  // It rested on a polygon, and presses into it.
+    const Polygon& polygon = rng.pick(piece.geometry->polygons);
+    movement = polygon.plane.normal * -(rng.one_in(2) ? blurred(rng, kEpsilon) : draw_length(rng, aim.sphere.radius));
+    aim.sphere.center = point_on(rng, polygon) + movement;
+    aim.sphere.center += polygon.plane.normal * blurred(rng, aim.sphere.radius);
+  }
   const float scale = draw_scale(rng);
   Position owner = draw_owner(rng);
   const Vec axis = cross(up, kUp);
@@ -226,8 +284,20 @@ bool draw_live_state(Context& c, FindCollisionsIn& in) {
   return eavesdropper.has_heard();
 }
 
+/// Gives a live state what only a rare history leaves behind.
+void meddle(Context& c, Path& path) {
+  const Position outside = adjust_to_outside(path.check_pos);
+  if (c.rng.one_in(3) && outside.cell != CellId::nowhere) path.check_pos.cell = outside.cell;
+  path.check_pos.cell = c.perhaps_missing(path.check_pos.cell, 3);
+  if (c.rng.one_in(4)) path.backup = InsertType::placement;
+  if (c.rng.one_in(8)) path.check_cell = CellId::nowhere;
+}
+
 void dispatcher_case(Context& c, FindCollisionsIn& in) {
-  if (c.stage.place != nullptr && c.rng.one_in(16) && draw_live_state(c, in)) return;
+  if (c.stage.place != nullptr && c.rng.one_in(16) && draw_live_state(c, in)) {
+    if (c.rng.one_in(4)) meddle(c, in.path);
+    return;
+  }
   in.scale = draw_tree_state(c, State(in), in.tree);
 }
 
@@ -239,16 +309,16 @@ void placement_insert_case(Context& c, PlacementInsertIn& in) {
 }  // namespace
 
 std::vector<Recipe> state_recipes() {
-  constexpr Plan kObstacle{Need::nothing, {512, 30}, 8};
+  constexpr Budget kObstacle{Need::nothing, {512, 60}, 6};
   return {
       recipe(kWorldless, spheres_case),
       recipe(kWorldless, collision_time_case),
-      recipe(kObstacle, slide_case),
+      recipe(kWorldless, slide_case),
       recipe(kObstacle, sphere_obstacle_case),
       recipe(kObstacle, cylinder_obstacle_case),
       recipe({Need::land, {256, 30}, 8}, terrain_case),
       recipe({Need::tree, {512, 80}, 32}, dispatcher_case),
-      recipe({Need::tree, {512, 20}, 32}, placement_insert_case),
+      recipe({Need::tree, {512, 20}, 12}, placement_insert_case),
   };
 }
 

@@ -5,8 +5,8 @@
 namespace samestep::generate {
 namespace {
 
-constexpr Plan kCellTree{Need::room, {512, 20}, 16};
-constexpr Plan kPhysicsTree{Need::tree, {512, 40}, 16};
+constexpr Budget kCellTree{Need::room, {512, 20}, 16};
+constexpr Budget kPhysicsTree{Need::tree, {512, 40}, 16};
 
 const Geometry& draw_room(Context& c, CellId& cell) {
   const Piece& room = c.rng.pick(c.place().rooms);
