@@ -26,5 +26,21 @@ lint: configure
 	@scripts/need git python3 clang-format-19 clang-tidy-19
 	scripts/lint
 
+# docs/power.md describes the next three. ARGS go to mutants/hunt.py.
+.PHONY: mutants mutants-sample coverage
+mutants: configure
+	@scripts/need python3
+	python3 -m mutants.plant build/$(PRESET)/mutants/planted
+	cmake --build --preset $(PRESET) --target hunt
+	python3 -m mutants.hunt build/$(PRESET)/mutants/hunt $(ARGS)
+
+mutants-sample:
+	$(MAKE) mutants ARGS=--sample
+
+coverage: configure
+	@scripts/need python3
+	cmake --build --preset $(PRESET) --target cover
+	python3 -m mutants.coverage build/$(PRESET)
+
 clean:
 	rm -rf build
