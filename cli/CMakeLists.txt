@@ -21,4 +21,9 @@ if(SAMESTEP_TESTS)
            COMMAND ${CMAKE_COMMAND} -DSAMESTEP=$<TARGET_FILE:samestep> -DSCRIPTS=${PROJECT_SOURCE_DIR}/examples/scripts
                    -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/movement-commands -P
                    ${CMAKE_CURRENT_SOURCE_DIR}/tests/movement_commands.cmake)
+
+  foreach(candidate graph flat)
+    add_test(NAME fixtures_on_${candidate}
+             COMMAND samestep verify ${PROJECT_SOURCE_DIR}/fixtures --candidate ${candidate})
+  endforeach()
 endif()
