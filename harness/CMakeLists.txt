@@ -1,3 +1,10 @@
 samestep_layer(harness PUBLIC samestep::world samestep::oracle samestep::flat samestep::bake PRIVATE deps::xxhash
                TESTS_USE samestep::counting)
 set_source_files_properties(sweep/sweep.cpp PROPERTIES COMPILE_DEFINITIONS SAMESTEP_VERSION="${PROJECT_VERSION}")
+
+if(SAMESTEP_TESTS AND NOT MSVC)
+  add_test(NAME incomplete_field_list
+           COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DSAMESTEP_UNLISTED_MEMBER -I${PROJECT_SOURCE_DIR}
+                   ${CMAKE_CURRENT_SOURCE_DIR}/tests/field_list_probe.cpp)
+  set_tests_properties(incomplete_field_list PROPERTIES PASS_REGULAR_EXPRESSION "only 2 names" ENVIRONMENT LC_ALL=C)
+endif()
