@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/capture.hpp"
 #include "cli/common.hpp"
 #include "cli/mismatches.hpp"
 #include "cli/output.hpp"
@@ -12,6 +13,7 @@
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "reports/folder.hpp"
+#include "world/dumps/capture.hpp"
 #include "world/format.hpp"
 
 namespace samestep::cli {
@@ -25,8 +27,9 @@ constexpr std::size_t kStepsAfter = 2;
 class StoredCaseOptions {
  public:
   void declare(Options& options) {
-    options.text("FILE", {}, file_, "an artifact, a fixture or a file of cases").required();
-    options.text("--id", "ID", id_, "which case, if the file has several");
+    options.text("FILE", {}, file_, "an artifact, a fixture, a file of cases or, to replay, an OpenAC capture")
+        .required();
+    options.text("--id", "ID", id_, "which case, if the file has several; in a capture, which tick");
     options.text("--world", "W", common_.world, "run it here instead of in the file's own world or the town");
     common_.declare_package(options);
     common_.reference.clear();
@@ -41,7 +44,11 @@ class StoredCaseOptions {
   [[nodiscard]] fs::path file() const { return path_from_utf8(file_); }
   [[nodiscard]] bool json() const { return common_.json; }
 
+  [[nodiscard]] Exit run_capture(bool trace) const { return replay_capture(file(), common_, id_, trace); }
+
   [[nodiscard]] Replay run() const {
+    if (world::is_capture_file(file()))
+      throw Error(file_ + ": a capture has no bits to shrink or save: just replay it");
     ReplayOptions options{.file = file(), .id = id_, .comparison = comparison_.chosen(), .try_rules = explain_};
     if (!common_.world.empty() || !common_.package.empty()) options.world = common_.open_world();
     if (!common_.reference.empty()) options.reference = common_.open_reference();
@@ -145,6 +152,7 @@ class ReplayCommand : public Command {
   }
 
   Exit run() override {
+    if (save_.empty() && world::is_capture_file(stored_.file())) return stored_.run_capture(trace_);
     const Replay result = stored_.run();
     if (!save_.empty()) save(result);
     for (const std::string& sentence : result.notes) note(printable(sentence));
