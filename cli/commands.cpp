@@ -17,12 +17,13 @@ std::unique_ptr<Command> make_bake();
 std::unique_ptr<Command> make_merge();
 std::unique_ptr<Command> make_drift();
 std::unique_ptr<Command> make_simulate();
+std::unique_ptr<Command> make_soak();
 
 std::vector<CommandEntry> all_commands() {
   return {
       {"sweep", "compare two implementations on generated cases",
        "samestep sweep --candidate fault:reverse-leaf-order --cases 100k", make_sweep},
-      {"replay", "run an artifact, fixture or recorded case again, and explain it",
+      {"replay", "run an artifact, fixture, recorded case or capture again, and explain it",
        "samestep replay samestep-report/mismatches/transition-412.json --trace", make_replay},
       {"shrink", "make a mismatch as small as it gets",
        "samestep shrink samestep-report/mismatches/transition-412.json -o small.json", make_shrink},
@@ -44,6 +45,7 @@ std::vector<CommandEntry> all_commands() {
       {"export", "write a world as a world file or as game data files",
        "samestep export ~/AsheronsCall --landblocks A9B4 -o holtburg.json", make_export},
       {"bake", "write a package of flat assets", "samestep bake town -o town.pack", make_bake},
+      {"soak", "run the streaming route in shadow mode", "samestep soak --world random:7 --laps 100", make_soak},
   };
 }
 

@@ -6,6 +6,7 @@
 #include "flat/bake/assets.hpp"
 #include "flat/bake/faults.hpp"
 #include "flat/storage.hpp"
+#include "oracle/storage.hpp"
 #include "platform/error.hpp"
 #include "world/spelling.hpp"
 
@@ -90,11 +91,18 @@ std::unique_ptr<Engine> open_engine(const Implementation::BuiltIn& what, const O
   if (what.storage == "graph")
     return std::make_unique<Engine>(world.graph(what.rules), what.rules, Engine::Scratch::fresh);
   if (what.storage == "flat") return std::make_unique<Engine>(world.flat(what.rules), what.rules);
-  const auto load = [&] {
-    return open_atlas(flat::open_storage(bake::flatten_on_demand(world.shared_source(), fault_of(what.storage))),
-                      what.rules);
-  };
+  const auto load = [&] { return open_atlas(open_storage(what, world), what.rules); };
   return std::make_unique<Engine>(world.form(what.storage, what.rules, load), what.rules, Engine::Scratch::reused);
+}
+
+std::shared_ptr<const Storage> open_storage(const Implementation::BuiltIn& what, const OpenWorld& world) {
+  if (what.storage == "graph") return oracle::open_storage(world.shared_source());
+  if (what.storage == "flat") return world.flat_storage();
+  return flat::open_storage(bake::flatten_on_demand(world.shared_source(), fault_of(what.storage)));
+}
+
+std::unique_ptr<Runner> runner_of(std::unique_ptr<Engine> engine) {
+  return std::make_unique<EngineRunner>(std::move(engine));
 }
 
 void bound_memory(Scene& scene) {
