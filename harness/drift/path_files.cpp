@@ -12,8 +12,6 @@
 namespace samestep {
 namespace {
 
-constexpr std::string_view kNeededColumns = "time, cell, x, y and z";
-
 PathPoint read_json_point(std::string_view line, const std::string& place) {
   const JsonDocument document(line, place);
   const Json row = document.root();
@@ -90,36 +88,47 @@ class CsvColumns {
   std::array<std::size_t, 5> columns_{};
 };
 
-void append(std::vector<PathPoint>& path, const PathPoint& point) {
-  if (path.size() == kMaxPathPoints) throw Error(formatted("a path may have at most {} points", kMaxPathPoints));
-  if (!path.empty() && point.time < path.back().time) throw Error("the time is earlier than that of the row before");
-  path.push_back(point);
-}
-
-}  // namespace
-
-std::vector<PathPoint> read_path(const std::filesystem::path& file) {
+struct PathReader {
   std::vector<PathPoint> path;
   std::optional<CsvColumns> columns;
-  LineReader lines(file);
-  while (const auto line = lines.next()) {
-    const std::string place = formatted("{}:{}", to_utf8(file), line->number);
-    const bool is_json =
-        line->text.find('{') != std::string_view::npos && line->text.find('{') == line->text.find_first_not_of(" \t");
-    std::optional<PathPoint> point = is_json ? std::optional(read_json_point(line->text, place)) : std::nullopt;
+
+  void read_line(std::string_view line, const std::string& place) {
+    const std::size_t first = line.find_first_not_of(" \t");
+    if (first == std::string_view::npos) return;
+    std::optional<PathPoint> point;
+    if (!columns && (line[first] == '{' || !path.empty())) point = read_json_point(line, place);
     try {
-      if (!is_json && columns) point = columns->read(line->text);
-      if (!is_json && !columns && !path.empty()) throw Error("expected a JSON object");
-      if (!is_json && !columns) columns = CsvColumns::of_header(line->text);  // A title may stand above it.
-      if (point) append(path, *point);
+      if (columns) {
+        point = columns->read(line);
+      } else if (!point) {
+        columns = CsvColumns::of_header(line);  // A title may stand above it.
+      }
+      if (point) append(*point);
     } catch (const Error& error) {
       throw error.within(place);
     }
   }
-  if (path.empty()) throw Error(formatted("{}: found no rows with {}", to_utf8(file), kNeededColumns));
-  const double start = path.front().time;
-  for (PathPoint& point : path) point.time -= start;
-  return path;
+
+  void append(const PathPoint& point) {
+    if (path.size() == kMaxPathPoints) throw Error(formatted("a path may have at most {} points", kMaxPathPoints));
+    if (!path.empty() && point.time < path.back().time) throw Error("the time is earlier than that of the row before");
+    path.push_back(point);
+  }
+};
+
+}  // namespace
+
+std::vector<PathPoint> read_path(const std::filesystem::path& file) {
+  PathReader reader;
+  LineReader lines(file);
+  while (const auto line = lines.next()) {
+    const std::string place = formatted("{}:{}", to_utf8(file), line->number);
+    for (const std::string_view part : script::split_at_returns(line->text)) reader.read_line(part, place);
+  }
+  if (reader.path.empty()) throw Error(to_utf8(file) + ": found no rows with time, cell, x, y and z");
+  const double start = reader.path.front().time;
+  for (PathPoint& point : reader.path) point.time -= start;
+  return std::move(reader.path);
 }
 
 }  // namespace samestep

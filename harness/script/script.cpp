@@ -298,12 +298,9 @@ WalkIn read_script(const std::filesystem::path& file, const OpenWorld& world, co
       if (line->number > kMaxScriptLines) throw Error(formatted("a script may have at most {} lines", kMaxScriptLines));
       if (line->text.size() > kMaxLineLength)
         throw Error(formatted("a line may have at most {} bytes", kMaxLineLength));
-      // A lone carriage return ends a line too, or a comment would swallow the rest of such a file.
-      for (std::size_t start = 0; start < line->text.size();) {
-        const std::size_t end = std::min(line->text.find('\r', start), line->text.size());
-        Words words(line->text.substr(start, end - start));
+      for (const std::string_view part : script::split_at_returns(line->text)) {
+        Words words(part);
         if (!words.at_end()) compiler.read_line(words);
-        start = end + 1;
       }
     });
   }

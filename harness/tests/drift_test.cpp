@@ -74,6 +74,7 @@ TEST_CASE("a recorded path may come from a spreadsheet") {
   CHECK(path[0].place.point.x == 1.5F);
   CHECK(path[1].place.cell == kCell);
   CHECK(path[1].time == 0.5);
+  CHECK(path_in("time,cell,x,y,z\r0,1,1,1,1\r1,1,1,1,1\r").size() == 2);
 
   const auto is_refused = [](std::string_view words, std::string_view text) {
     return testing::fails_with(words, [&] { (void)path_in(text); });
