@@ -58,7 +58,7 @@ void print_distances(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     std::vector<std::string> cells{std::string(row.name)};
     for (const std::uint64_t count : row.tally.by_band) cells.push_back(row.share(count));
-    cells.push_back(formatted("{:.4g} m", row.tally.farthest));
+    cells.push_back(formatted("{:.3f} m", row.tally.farthest));
     table.add(cells);
   }
   table.print();
@@ -134,6 +134,7 @@ class DriftCommand : public Command {
     if (json) {
       print_line(drift_json(result, rows, within_));
     } else {
+      if (rows.size() == 2) rows.pop_back();  // One op is its own total.
       print_findings(result, out, false);
       print_shares(rows, within_);
       print_line();

@@ -206,8 +206,9 @@ TEST_CASE("a hitch of two seconds gives a bounded fall, and a long fall a bounde
 }
 
 TEST_CASE("the two integrators part by under a centimetre in a frame of 16 ms") {
-  constexpr std::string_view kRise = "set subdivide off\nset jump_skill 100\nset jump_impulse 5.66215515\n"
-                                     "set gravity 9.8\nframe 16ms\nstart land-cell-corner\njump\nwait 0.48s";
+  constexpr std::string_view kRise =
+      "set subdivide off\nset jump_skill 100\nset jump_impulse 5.66215515\n"
+      "set gravity 9.8\nframe 16ms\nstart land-cell-corner\njump\nwait 0.48s";
   const Poses exact = play(kRise);
   const Poses coarse = play(kRise, {.settings = {"integrator=first_order"}});
   for (std::size_t i = 1; i < exact.size(); ++i) {
