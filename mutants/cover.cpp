@@ -14,7 +14,7 @@ int main(int count, char** arguments) try {
   const mutants::Copy copy = mutants::copy();
   const auto graph = copy.built_in(std::string("graph@") + arguments[1]);
   const auto flat = copy.built_in(std::string("flat@") + arguments[1]);
-  const OpenWorld counted_town = copy.open_world("");
+  const OpenWorld counted_town = copy.open_world("", {});
   const std::unique_ptr<Runner> runners[] = {graph->start(counted_town), flat->start(counted_town)};
 
   Generator generator(open_world(""), {});

@@ -49,7 +49,7 @@ class Hunt {
         generator_(world_, {}),
         reference_(built_in("graph@" + rules)->start(world_)),
         copy_(mutants::copy()),
-        copied_world_(copy_.open_world(world)),
+        copied_world_(copy_.open_world(world, {})),
         flat_(copy_.built_in("flat@" + rules)),
         control_(flat_->start(copied_world_)) {
     for (const std::string name : suspects) {

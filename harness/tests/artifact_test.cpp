@@ -106,7 +106,7 @@ TEST_CASE("traces part in the first differing call, or in the caller of differen
 }
 
 TEST_CASE("a trajectory shrinks to the tick in which the bodies part") {
-  const std::vector<Artifact> artifacts = artifacts_of(sweep_of(built_in("fault:swap-children"), "trajectory", 16));
+  const std::vector<Artifact> artifacts = artifacts_of(sweep_of(built_in("fault:swap-children"), "trajectory", 160));
   std::size_t with_one_tick = 0;
   for (const Artifact& artifact : artifacts) {
     with_one_tick += static_cast<const TrajectoryIn*>(artifact.mismatch.input.get())->ticks.size() == 1 ? 1 : 0;
