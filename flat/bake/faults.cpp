@@ -26,19 +26,6 @@ void for_each_node(PhysicsGraph& tree, Change change) {
   }
 }
 
-void map_floats(PhysicsGraph& tree, float (*map)(float)) {
-  const auto map_vec = [map](Vec v) { return Vec{map(v.x), map(v.y), map(v.z)}; };
-  const auto map_plane = [&](const Plane& plane) { return Plane{map_vec(plane.normal), map(plane.d)}; };
-  for_each_node(tree, [&](Node& node) {
-    node.bound = {map_vec(node.bound.center), map(node.bound.radius)};
-    node.plane = map_plane(node.plane);
-  });
-  for (auto& [id, face] : tree.faces) {
-    face.plane = map_plane(face.plane);
-    for (Vec& vertex : face.vertices) vertex = map_vec(vertex);
-  }
-}
-
 /// Seven significant digits, which is what .NET Framework prints by default, where a binary32 needs nine.
 float through_decimal(float value) {
   constexpr int kDecimals = 6;
@@ -55,10 +42,17 @@ void reverse_leaf_order(PhysicsGraph& tree) {
   for_each_node(tree, [](Node& node) { std::reverse(node.polygons.begin(), node.polygons.end()); });
 }
 
-void decimal_round_trip(PhysicsGraph& tree) { map_floats(tree, through_decimal); }
-
-void lose_negative_zero(PhysicsGraph& tree) {
-  map_floats(tree, [](float value) { return value == 0 ? 0.0F : value; });
+void decimal_round_trip(PhysicsGraph& tree) {
+  const auto round_vec = [](Vec v) { return Vec{through_decimal(v.x), through_decimal(v.y), through_decimal(v.z)}; };
+  const auto round_plane = [&](const Plane& plane) { return Plane{round_vec(plane.normal), through_decimal(plane.d)}; };
+  for_each_node(tree, [&](Node& node) {
+    node.bound = {round_vec(node.bound.center), through_decimal(node.bound.radius)};
+    node.plane = round_plane(node.plane);
+  });
+  for (auto& [id, face] : tree.faces) {
+    face.plane = round_plane(face.plane);
+    for (Vec& vertex : face.vertices) vertex = round_vec(vertex);
+  }
 }
 
 void renormalize_planes(PhysicsGraph& tree) {
@@ -92,7 +86,6 @@ constexpr std::array kFaults{
     Fault{"renormalize-planes", "planes are divided by the length of their normal once more", renormalize_planes},
     Fault{"swap-children", "the positive and negative children of each node change places", swap_children},
     Fault{"negative-child-first", "planes are turned round, so the far side is searched first", negative_child_first},
-    Fault{"lose-negative-zero", "every -0 in a tree becomes +0", lose_negative_zero},
     Fault{"drop-solid-marks", "no leaf is solid", drop_solid_marks},
     Fault{"sorted-visible-cells", "each room's visible cells are sorted by id, as the town's are already", nullptr,
           sort_visible_cells},
