@@ -39,7 +39,7 @@ struct Drift {
   [[nodiscard]] double worst() const { return metres[worst_tick].value_or(0); }
 };
 
-Run play(std::shared_ptr<const Implementation> implementation, const OpenWorld& world, const std::string& script,
+Run play(const std::shared_ptr<const Implementation>& implementation, const OpenWorld& world, const std::string& script,
          const ScriptOverrides& overrides) {
   const Op& op = op_named("walk");
   const WalkIn walk = read_script(path_from_utf8(script), world, overrides);
@@ -141,7 +141,7 @@ class Simulate : public Command {
 
   Exit run() override {
     check_options();
-    const OpenWorld world = common_.open_world();
+    const OpenWorld world = open_world();
     const Run run = play(common_.open_candidate(), world, script_, overrides_);
     const std::optional<Drift> drift = drift_of(run, world);
     write_results(run, world, drift ? drift->metres : std::span<const std::optional<double>>{});
@@ -173,6 +173,16 @@ class Simulate : public Command {
         prefix + "frame", "TIME", [&](const std::string& text) { overrides.frame_time = parse_frame_time(text); },
         verb + " with this frame time, such as 1/30, 50ms or 60fps");
     options.texts(prefix + "set", "NAME=VALUE", overrides.settings, verb + " with this setting");
+  }
+
+  [[nodiscard]] OpenWorld open_world() const {
+    const OpenWorld world = common_.open_world();
+    const std::optional<OpenWorld> peopled = with_borrowed_human(world);
+    if (peopled) note("This world has no setups, so the walker has the spheres and step heights of the town's human.");
+    if (!fixture_.empty() && world.source().info().provenance.game_geometry) {
+      note("The saved case will hold geometry that may be the game's own, which you may not redistribute.");
+    }
+    return peopled.value_or(world);
   }
 
   [[nodiscard]] bool plays_twice() const {

@@ -10,6 +10,7 @@
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "world/format.hpp"
+#include "world/open.hpp"
 #include "world/spelling.hpp"
 
 namespace samestep {
@@ -18,7 +19,7 @@ namespace {
 using script::choose;
 using script::Words;
 
-constexpr std::string_view kHumanSetup = "0x02000001";
+constexpr ModelId kHumanSetup{0x02000001};
 constexpr ObjectId kMoverId{0x50000001};
 constexpr std::uint32_t kFirstObjectId = 0x80000001;
 constexpr double kDefaultFrameTime = 0.05;
@@ -158,7 +159,7 @@ class Compiler {
 
   void use_human() {
     try {
-      Words words(kHumanSetup);
+      Words words(to_hex(kHumanSetup));
       mover(words);
     } catch (const Error& error) {
       throw Error(formatted("{}; choose another setup than the human one with a \"mover\" line", error.what()));
@@ -312,6 +313,17 @@ WalkIn read_script(const std::filesystem::path& file, const OpenWorld& world, co
     });
   }
   return within(to_utf8(file), [&] { return compiler.finish(); });
+}
+
+std::optional<OpenWorld> with_borrowed_human(const OpenWorld& world) {
+  const world::Source& source = world.source();
+  if (source.whole() == nullptr || !source.setup_ids().empty()) return std::nullopt;
+  world::World peopled = *source.whole();
+  const SetupRecord& human = peopled.setups.emplace_back(*world::town()->setup(kHumanSetup));
+  for (const ModelId part : human.parts) {
+    if (!source.shape(part)) peopled.shapes.push_back(*world::town()->shape(part));
+  }
+  return OpenWorld(world::source_of(std::move(peopled), {.name = source.info().name}));
 }
 
 double parse_distance(std::string_view text) {

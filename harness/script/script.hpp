@@ -24,6 +24,10 @@ struct ScriptOverrides {
 [[nodiscard]] WalkIn read_script(const std::filesystem::path& file, const OpenWorld& world,
                                  const ScriptOverrides& overrides = {});
 
+/// For a world in memory that has no setups, as one from dumps has none: the same with the town's human setup in it.
+/// None for any other world.
+[[nodiscard]] std::optional<OpenWorld> with_borrowed_human(const OpenWorld& world);
+
 /// A positive time as a script writes it: "0.05", "50ms", "1/30" or "60fps". Throws for anything else.
 [[nodiscard]] double parse_frame_time(std::string_view text);
 

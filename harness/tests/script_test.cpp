@@ -96,6 +96,22 @@ TEST_CASE("a bad script is refused with its line and the nearest word") {
   CHECK(testing::fails_with("the setting \"grund=x\"", [] { (void)compile(kPlain, {.settings = {"grund=x"}}); }));
 }
 
+TEST_CASE("a world without setups borrows the town's human") {
+  CHECK(!with_borrowed_human(town()));
+  world::World bare{.landblocks = {{.id = LandblockId{0xA9B4}}}};
+  const OpenWorld without(world::source_of(std::move(bare)));
+  const testing::ScratchFolder folder;
+  const auto script = folder.write("script.txt", "start A9B40001 5 5 0.005\nhold forward 1s");
+  CHECK(testing::fails_with("\"mover\" line", [&] { (void)read_script(script, without); }));
+
+  const OpenWorld with = with_borrowed_human(without).value_or(without);
+  const WalkIn walk = read_script(script, with);
+  Engine engine(with.graph(), {});
+  WalkOut out;
+  op_named("walk").run(engine, &walk, &out);
+  CHECK(out.ticks.back().origin.y == doctest::Approx(8.12));
+}
+
 TEST_CASE("the example scripts do what they say") {
   std::size_t examples = 0;
   for (const auto& entry : std::filesystem::directory_iterator(testing::project_file("examples/scripts"))) {
