@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(samestep VERSION 0.1.0 LANGUAGES CXX)
 
 option(SAMESTEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SAMESTEP_PYTHON "Build the Python extension module" OFF)
 option(SAMESTEP_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,6 +17,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_program(SAMESTEP_CCACHE ccache)
 if(SAMESTEP_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${SAMESTEP_CCACHE})
+endif()
+
+if(SKBUILD)
+  # In a wheel, the program itself is the `samestep` command.
+  set(CMAKE_INSTALL_BINDIR ${SKBUILD_SCRIPTS_DIR})
 endif()
 
 include(cmake/dependencies.cmake)
@@ -47,3 +53,7 @@ if(SAMESTEP_TESTS)
 endif()
 
 include(cmake/install.cmake)
+
+if(SAMESTEP_PYTHON)
+  add_subdirectory(python)
+endif()

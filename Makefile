@@ -4,16 +4,33 @@ PRESET ?= release
 SAMESTEP = build/$(PRESET)/samestep
 BUILD_PACKAGES = g++ cmake ninja-build nlohmann-json3-dev libfmt-dev libxxhash-dev libcli11-dev doctest-dev
 
-.PHONY: sweep test build configure lint clean
+PYTHON ?= python3
+VENV = build/venv
+
+.PHONY: sweep test test-slow build configure configure-python lint install-check clean
 
 # Compares the two traversals on the built-in town. ARGS go to `samestep sweep`.
 sweep: build
 	$(SAMESTEP) sweep $(ARGS)
 
 # `make test PRESET=debug` runs the C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer.
-test: configure
+# The Python tests run on the release build only. PYTEST_ARGS go to pytest.
+test: $(if $(filter release,$(PRESET)),configure-python,configure)
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel 2 --verbose
+ifeq ($(PRESET),release)
+	$(VENV)/bin/pytest -m 'not slow' $(PYTEST_ARGS)
+endif
+
+# The notebooks, and sweeps on a local Dask cluster.
+test-slow: configure-python
+	cmake --build --preset release --target samestep_python
+	$(VENV)/bin/pytest -m slow $(PYTEST_ARGS)
+
+# Installs the Python package in four ways, each into a clean environment outside the checkout, and sweeps with it.
+install-check: $(VENV)/ready
+	@scripts/need $(BUILD_PACKAGES) git ccache
+	$(VENV)/bin/python scripts/check_installs.py
 
 build: configure
 	cmake --build --preset $(PRESET) --target samestep
@@ -22,8 +39,22 @@ configure:
 	@scripts/need $(BUILD_PACKAGES)
 	@cmake --preset $(PRESET) --log-level=WARNING $(CMAKE_ARGS)
 
-lint: configure
+configure-python: $(VENV)/ready
+	@scripts/need $(BUILD_PACKAGES)
+	@cmake --preset release --log-level=WARNING -DSAMESTEP_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/$(VENV)/bin/python" $(CMAKE_ARGS)
+
+$(VENV)/ready: python/requirements.txt
+	@$(PYTHON) -c 'import ensurepip, os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null \
+	  || scripts/need python3 python3-venv python3-dev
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-compile --requirement $<
+	@touch $@
+
+lint: configure-python
 	@scripts/need git python3 clang-format-19 clang-tidy-19
+	git ls-files -z '*.py' '*.pyi' '*.ipynb' | xargs -0 $(VENV)/bin/ruff check
+	git ls-files -z '*.py' '*.pyi' '*.ipynb' | xargs -0 $(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy python/samestep $(wildcard scripts/*.py mutants/*.py)
 	scripts/lint
 
 # docs/power.md describes the next three. ARGS go to mutants/hunt.py.

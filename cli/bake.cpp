@@ -6,25 +6,12 @@
 #include "flat/bake/package_writer.hpp"
 #include "platform/clock.hpp"
 #include "platform/console.hpp"
-#include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "world/format.hpp"
 #include "world/json_writer.hpp"
 
 namespace samestep::cli {
 namespace {
-
-namespace fs = std::filesystem;
-
-/// A package cannot be turned back into its source, so it must not take the place of that source or of a file in it.
-void refuse_to_replace_source(const fs::path& world, const fs::path& output) {
-  std::error_code missing;
-  if (!fs::is_regular_file(output, missing) || flat::is_package(output)) return;
-  const fs::path folder = fs::absolute(output, missing).parent_path();
-  if (fs::equivalent(world, output, missing) || fs::equivalent(world, folder, missing)) {
-    throw Error(to_utf8(output) + ": it is part of the world that is to be baked: choose another name for the package");
-  }
-}
 
 std::string_view plural_of(flat::AssetKind kind) {
   switch (kind) {
@@ -50,8 +37,6 @@ class Bake : public Command {
   Exit run() override {
     const double start = steady_seconds();
     const OpenWorld world = common_.open_world();
-    if (world.is_package_alone()) throw Error(common_.world + ": it is a package already: bake from its source");
-    refuse_to_replace_source(path_from_utf8(common_.world), path_from_utf8(output_));
 
     Progress progress;
     const std::atomic<bool>& interrupted = catch_interruptions();

@@ -37,6 +37,7 @@ void on_interruption() {
 }  // namespace
 
 bool was_interrupted() { return interrupted; }
+void set_interrupted(bool value) { interrupted = value; }
 
 #ifdef _WIN32
 

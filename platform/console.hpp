@@ -18,7 +18,10 @@ namespace samestep {
 /// than a second later ends it at once.
 [[nodiscard]] const std::atomic<bool>& catch_interruptions();
 
-/// The same flag, for code that waits on another process. Always false without `catch_interruptions`.
+/// The same flag, for code that waits on another process.
 [[nodiscard]] bool was_interrupted();
+
+/// Sets or clears that flag, for a host such as Python that takes Ctrl-C itself.
+void set_interrupted(bool value);
 
 }  // namespace samestep

@@ -12,12 +12,24 @@
 namespace samestep::bake {
 namespace {
 
+namespace fs = std::filesystem;
+
 using flat::AssetKey;
 using flat::AssetKind;
 using flat::CatalogEntry;
 
 /// How many assets are flattened before they are written.
 constexpr std::size_t kBatch = 1024;
+
+/// A package cannot be turned back into its source, so it must not take the place of that source or of a file in it.
+void refuse_to_replace_source(const fs::path& world, const fs::path& output) {
+  std::error_code missing;
+  if (!fs::is_regular_file(output, missing) || flat::is_package(output)) return;
+  const fs::path folder = fs::absolute(output, missing).parent_path();
+  if (fs::equivalent(world, output, missing) || fs::equivalent(world, folder, missing)) {
+    throw Error(to_utf8(output) + ": it is part of the world that is to be baked: choose another name for the package");
+  }
+}
 
 /// In ascending order.
 std::vector<AssetKey> keys_of(const world::Source& source) {
@@ -154,12 +166,16 @@ class Writer {
 
 std::optional<flat::PackageContents> write_package(const std::shared_ptr<const world::Source>& source,
                                                    const std::filesystem::path& file, const BakeOptions& options) {
+  const world::SourceInfo& info = source->info();
+  if (info.kind == world::SourceKind::package)
+    throw Error(info.name + ": it is a package already: bake from its source");
+  refuse_to_replace_source(path_from_utf8(info.name), file);
   const std::shared_ptr<const flat::AssetSource> assets = flatten_on_demand(source);
   const std::vector<AssetKey> keys = keys_of(*source);
   Writer writer(*assets, file, keys.size());
   for (std::size_t done = 0;;) {
     if (options.keep_going && !options.keep_going(done, keys.size())) return std::nullopt;
-    if (done == keys.size()) return writer.commit(source->info().provenance);
+    if (done == keys.size()) return writer.commit(info.provenance);
     const auto batch = std::span(keys).subspan(done, std::min(kBatch, keys.size() - done));
     for (const Baked& baked : bake_batch(*assets, batch, keys, options.threads)) {
       if (baked.failure) std::rethrow_exception(baked.failure);

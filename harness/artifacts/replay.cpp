@@ -83,45 +83,6 @@ Replay run(Pair pair, const OpenWorld& world, const Case& the_case, std::span<co
   return result;
 }
 
-Replay replay_artifact(const Artifact& artifact, const ReplayOptions& options) {
-  const AnsweredCase& stored = artifact.mismatch;
-  std::vector<std::string> notes = artifact.notes;
-  const auto side = [&](const char* role, std::shared_ptr<const Implementation> chosen, const std::string& name,
-                        const Reply& reply) -> std::shared_ptr<const Implementation> {
-    if (chosen) return chosen;
-    if (!is_outside_name(name)) return built_in(name);
-    notes.push_back(
-        formatted("The {0} is outside code, which a file never starts, so its stored answer is shown. "
-                  "Name it with --{0} to run it.",
-                  role));
-    return std::make_shared<Stored>(name, *stored.op, stored.input, reply);
-  };
-  Pair pair{side("reference", options.reference, artifact.reference, stored.reference),
-            side("candidate", options.candidate, artifact.candidate, stored.candidate),
-            options.comparison.value_or(artifact.comparison)};
-  pair.try_rules = options.try_rules || (!artifact.cause.rule.empty() && pair.reference->built_in());
-
-  Case the_case(*stored.op, stored.input.get());
-  the_case.id = artifact.id;
-  the_case.rules = artifact.rules;
-  Replay result = run(std::move(pair), options.world.value_or(artifact.world), the_case, stored.earlier());
-  const bool same_reference = same_reply(result.answered.reference, stored.reference);
-  const bool same_candidate = same_reply(result.answered.candidate, stored.candidate);
-  if (!same_reference) notes.emplace_back("The reference no longer gives the answer that the file stores.");
-  if (!same_candidate && result.verdict == Verdict::mismatch) {
-    notes.emplace_back("The candidate differs in another way than the file stores.");
-  }
-  // The file knows more about a side that was not run: its trace, and its answers to the inner calls.
-  if (!result.ran_both && same_reference && same_candidate && result.pair.comparison == artifact.comparison) {
-    const std::string rule = result.cause.rule;
-    result.cause = artifact.cause;
-    if (options.try_rules) result.cause.rule = rule;
-    result.explanation = artifact.explanation;
-  }
-  result.notes = std::move(notes);
-  return result;
-}
-
 /// The side under the rules that a case names, unless it has rules of its own or takes none.
 std::shared_ptr<const Implementation> under_rules_of(const Case& the_case, std::shared_ptr<const Implementation> side) {
   const auto own = side->built_in();
@@ -189,13 +150,52 @@ void check_choice(const ReplayOptions& options) {
 
 }  // namespace
 
+Replay replay(const Artifact& artifact, const ReplayOptions& options) {
+  const AnsweredCase& stored = artifact.mismatch;
+  std::vector<std::string> notes = artifact.notes;
+  const auto side = [&](const char* role, std::shared_ptr<const Implementation> chosen, const std::string& name,
+                        const Reply& reply) -> std::shared_ptr<const Implementation> {
+    if (chosen) return chosen;
+    if (!is_outside_name(name)) return built_in(name);
+    notes.push_back(
+        formatted("The {0} is outside code, which a file never starts, so its stored answer is shown. "
+                  "Name it with --{0} to run it.",
+                  role));
+    return std::make_shared<Stored>(name, *stored.op, stored.input, reply);
+  };
+  Pair pair{side("reference", options.reference, artifact.reference, stored.reference),
+            side("candidate", options.candidate, artifact.candidate, stored.candidate),
+            options.comparison.value_or(artifact.comparison)};
+  pair.try_rules = options.try_rules || (!artifact.cause.rule.empty() && pair.reference->built_in());
+
+  Case the_case(*stored.op, stored.input.get());
+  the_case.id = artifact.id;
+  the_case.rules = artifact.rules;
+  Replay result = run(std::move(pair), options.world.value_or(artifact.world), the_case, stored.earlier());
+  const bool same_reference = same_reply(result.answered.reference, stored.reference);
+  const bool same_candidate = same_reply(result.answered.candidate, stored.candidate);
+  if (!same_reference) notes.emplace_back("The reference no longer gives the answer that the file stores.");
+  if (!same_candidate && result.verdict == Verdict::mismatch) {
+    notes.emplace_back("The candidate differs in another way than the file stores.");
+  }
+  // The file knows more about a side that was not run: its trace, and its answers to the inner calls.
+  if (!result.ran_both && same_reference && same_candidate && result.pair.comparison == artifact.comparison) {
+    const std::string rule = result.cause.rule;
+    result.cause = artifact.cause;
+    if (options.try_rules) result.cause.rule = rule;
+    result.explanation = artifact.explanation;
+  }
+  result.notes = std::move(notes);
+  return result;
+}
+
 Replay replay(const ReplayOptions& options) {
   check_choice(options);
   std::optional<Replay> result;
   visit_cases({options.file}, [&](const CaseText& text) {
     if (!options.id.empty() && id_of(text.json.find("case").value_or(text.json)) != options.id) return true;
-    result = is_artifact(text.json) ? replay_artifact(read_artifact(text.json, text.place), options)
-                                    : replay_case(text, options);
+    result =
+        is_artifact(text.json) ? replay(read_artifact(text.json, text.place), options) : replay_case(text, options);
     return false;
   });
   if (!result) throw Error(to_utf8(options.file) + ": it changed while it was read");

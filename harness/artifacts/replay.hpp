@@ -34,6 +34,9 @@ struct Replay {
 /// side gives its stored reply. Any other case runs on `flat`, against its recorded output or else against `graph`.
 [[nodiscard]] Replay replay(const ReplayOptions& options);
 
+/// The same for an artifact in memory, which takes the place of the options' file.
+[[nodiscard]] Replay replay(const Artifact& artifact, const ReplayOptions& options);
+
 /// The case as a regression fixture, with the reference's output and a crop of the world.
 [[nodiscard]] std::string fixture_json(const Replay& replay, const std::string& id);
 
