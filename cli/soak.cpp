@@ -86,6 +86,7 @@ class Soak : public Command {
  public:
   void declare(Options& options) override {
     common_.declare_world(options);
+    common_.declare_package(options);
     options.text("--candidate", "I", candidate_, "flat or fault:NAME, under the original rules unless @RULES follows");
     options.number("--laps", "N", options_.laps, "how often to go round the nine stops", 1);
     options.number("--seed", "S", options_.seed, "varies the play and the streaming, but not the route");

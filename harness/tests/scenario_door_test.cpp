@@ -74,7 +74,7 @@ void each_way(ObjectState door, std::initializer_list<Approach> approaches, Play
         Stage stage = stage_with_door(door, rules);
         Traveller player = approach.start(stage, airborne);
         const auto keep = [&](const std::string& kind, const Move& move) {
-          if (rules == Rules{}) stage.keep(kind + "-" + name, move);
+          if (rules == Rules{}) stage.keep(kind + name, move);
         };
         play(stage, player, approach, keep);
       }
@@ -87,7 +87,7 @@ TEST_CASE("scenario: a closed door stops a player at its slab") {
     const Walk walk = stage.walk_until_hit(player, approach.way() * kStride, 30);
     CHECK(walk.moves.size() == 8);  // Seven free moves come first.
     check_blocked_by_slab(walk.moves.back(), approach);
-    keep("door", walk.moves.back());
+    keep("door-", walk.moves.back());
 
     stage.walk(player, approach.way() * kStride, 30);
     CHECK(approach.clearance(player) > -kEpsilon);
@@ -101,7 +101,7 @@ TEST_CASE("scenario: one move of 2 m does not pass a closed door") {
     check_blocked_by_slab(move, approach);
     CHECK(approach.clearance(player) > -kEpsilon);
     CHECK(approach.clearance(player) < kRadius);
-    if (approach.off_centre != 0) keep("door-2m", move);
+    if (approach.off_centre != 0) keep("door-2m-", move);
   });
 }
 
@@ -118,7 +118,7 @@ TEST_CASE("scenario: an ethereal door is noticed and lets a player through") {
     const Move& in_the_slab = walk.moves[12];
     CHECK(in_the_slab.out.contact.collide_object == std::vector{kDoor});
     CHECK_FALSE(in_the_slab.out.contact.last_collided_object.has_value());
-    if (!approach.from_inside) keep("door-open", in_the_slab);
+    if (!approach.from_inside) keep("door-open-", in_the_slab);
   });
 }
 

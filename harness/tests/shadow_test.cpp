@@ -149,6 +149,7 @@ TEST_CASE("soak: the town's route has every kind of event, and passes") {
   CHECK(result.failures() == std::vector<std::string>{});
   CHECK(result.route.size() == kRouteStops);
   CHECK(result.shadow.matches == result.shadow.queries);
+  CHECK(result.leaked_bytes == 0);
   for (const SteadyResolves& steady : result.steady) {
     CHECK(steady.resolves > 1000);
     CHECK(steady.allocations[raw(Side::reference)] >= steady.resolves);
@@ -172,8 +173,16 @@ TEST_CASE("soak: it finds a route in other worlds") {
   CHECK(testing::fails_with("no ground on which", [&] { (void)soak({"flat"}, empty, {}); }));
 }
 
+TEST_CASE("soak: each gate fails it") {
+  SoakResult result{.shadow = {.faults = 1}, .retained_bytes = 1, .leaked_bytes = 1};
+  result.steady[raw(MoverClass::camera)].allocations[raw(Side::candidate)] = 1;
+  CHECK(result.failures() == std::vector<std::string>{"a side threw", "a steady resolve of the camera allocates",
+                                                      "landblocks outlive a reset", "memory outlives the engines",
+                                                      "nothing was compared"});
+}
+
 TEST_CASE("soak: a spoiled bake fails it") {
-  const SoakResult result = soak({"fault:decimal-round-trip", parse_rules("original")}, town(), {.laps = 1});
+  const SoakResult result = soak({"fault:swap-children", parse_rules("original")}, town(), {.laps = 1});
   CHECK(result.failures() == std::vector<std::string>{"the sides differ"});
 }
 
