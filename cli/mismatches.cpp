@@ -7,6 +7,7 @@
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "reports/folder.hpp"
+#include "reports/leads.hpp"
 #include "reports/summary_file.hpp"
 #include "world/format.hpp"
 
@@ -59,21 +60,6 @@ void print_lapse(std::string_view role, const Lapse& lapse) {
   }
 }
 
-/// For each known fault that gives the candidate's answer in most of the examples, in how many.
-/// One case can resemble a fault by chance, but many do not.
-std::map<std::string, std::size_t> shared_likenesses(const std::vector<Artifact>& artifacts) {
-  constexpr std::size_t kFewest = 2;
-  std::map<std::string, std::size_t> counts;
-  for (const Artifact& artifact : artifacts) {
-    const std::vector<std::string>& looks = artifact.explanation.looks_like;
-    for (std::size_t i = 1; i < looks.size(); ++i) ++counts[looks[i]];
-  }
-  std::size_t most = std::max(kFewest, (artifacts.size() * 3 + 3) / 4);
-  for (const auto& [likeness, count] : counts) most = std::max(most, count);
-  std::erase_if(counts, [&](const auto& entry) { return entry.second < most; });
-  return counts;
-}
-
 void print_group(const Group& group, const Artifact& artifact, const std::filesystem::path& folder) {
   const std::string like_it = group.count == 1 ? "" : formatted(" ({} like it)", counted(group.count, "case"));
   print_line(formatted("mismatch in {}{}{}{}", artifact.cause.op, like_it,
@@ -116,13 +102,8 @@ void print_groups(const SweepResult& result, const std::filesystem::path& folder
 }
 
 void print_rules(const Summary& summary) {
-  std::map<std::string, std::uint64_t> counts;
-  for (const auto& [cause, group] : summary.groups) {
-    if (!cause.rule.empty()) counts[cause.rule] += group.count;
-  }
-  if (counts.empty()) return;
-  std::vector<std::pair<std::string, std::uint64_t>> rules(counts.begin(), counts.end());
-  std::stable_sort(rules.begin(), rules.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+  const auto rules = reports::commonest_first(reports::rules_behind(summary));
+  if (rules.empty()) return;
   Table table("r");
   table.add({"cases", "rule behind them"});
   for (const auto& [rule, count] : rules) table.add({with_commas(count), printable(rule)});
@@ -267,7 +248,7 @@ Exit print_sweep(const SweepResult& result, const std::filesystem::path& folder,
     print_ops(summary);
     print_gaps(summary);
     print_verdict(summary, folder);
-    for (const auto& [likeness, count] : shared_likenesses(result.artifacts)) {
+    for (const auto& [likeness, count] : reports::shared_likenesses(result.artifacts)) {
       print_line(formatted("{} of {} examples look like {}", count, result.artifacts.size(), printable(likeness)));
     }
   }

@@ -15,7 +15,7 @@ constexpr float kWidth = 360;
 constexpr float kHeight = 280;
 
 /// How much of a view the subject fills, and the least that it measures in metres.
-constexpr float kFill = 0.7F;
+constexpr float kFill = 0.8F;
 constexpr float kLeastSubject = 0.5F;
 
 constexpr std::size_t kMaxPathPoints = 200;
@@ -32,6 +32,7 @@ struct View {
   std::string caption;
   Vec right;
   Vec up;
+  bool cuts_land = false;  ///< It shows the land's profile through the place of interest, not its triangles.
 };
 
 /// What of a convex outline is within the drawing, or just outside it, where the cut cannot be seen.
@@ -67,31 +68,84 @@ std::string_view class_of(const Picture::Face& face) {
   return face.named_by_reference ? "face ref" : "face cand";
 }
 
-/// The points that every view must hold: the focus, and the faces that the case is about unless they would dwarf it.
-std::vector<Vec> subject_of(const Picture& picture) {
-  constexpr float kMostGrowth = 3;
-  const float size = std::max(length(picture.focus.max - picture.focus.min), kLeastSubject);
-  const Vec middle = lerp(picture.focus.min, picture.focus.max, 0.5F);
-  const std::array<Vec, 8> corners = corners_of(picture.focus);
-  std::vector<Vec> points(corners.begin(), corners.end());
-  for (const Picture::Face& face : picture.faces) {
-    if (!face.is_named() && (face.is_land || picture.faces.size() > kMostFacesWithLabels)) continue;
-    const auto is_near = [&](Vec vertex) { return length(vertex - middle) <= kMostGrowth * size; };
-    if (!std::all_of(face.vertices.begin(), face.vertices.end(), is_near)) continue;
-    points.insert(points.end(), face.vertices.begin(), face.vertices.end());
+/// What a view must hold.
+struct Subject {
+  Vec center;                   ///< The place of interest.
+  std::vector<Sphere> spheres;  ///< Points too.
+  bool is_whole = true;
+};
+
+/// The mover where the two part, or else where it ends, or else as it was given.
+std::vector<Sphere> mover_of_interest(const Picture& picture) {
+  const std::optional<Vec>& parting = picture.reference.parting ? picture.reference.parting : picture.candidate.parting;
+  if (!parting || picture.spheres.empty()) {
+    return picture.reference.spheres.empty() ? picture.spheres : picture.reference.spheres;
   }
-  return points;
+  std::vector<Sphere> spheres = picture.spheres;
+  for (Sphere& sphere : spheres) sphere.center += *parting - picture.spheres.front().center;
+  return spheres;
 }
 
-/// The level direction that goes across the side view. It shows the last named slope or wall edge on, so that a gap or
-/// an overlap can be seen; without one, it is that of the move.
+std::size_t count_solid_faces(const Picture& picture) {
+  const auto is_solid = [](const Picture::Face& face) { return !face.is_land; };
+  return static_cast<std::size_t>(std::count_if(picture.faces.begin(), picture.faces.end(), is_solid));
+}
+
+/// The spheres and paths within `reach` of the mover of interest, in its own sizes. Also the faces and obstacles that
+/// the case is about, unless they would dwarf it.
+Subject subject_of(const Picture& picture, float reach) {
+  constexpr float kReachOfGeometry = 3;
+  const std::vector<Sphere> mover = mover_of_interest(picture);
+  if (mover.empty()) {
+    Subject all{lerp(picture.focus.min, picture.focus.max, 0.5F)};
+    for (const Vec corner : corners_of(picture.focus)) all.spheres.push_back({corner});
+    return all;
+  }
+  Subject subject{mover.front().center, mover};
+  float size = kLeastSubject;
+  for (const Sphere& sphere : mover)
+    size = std::max(size, length(sphere.center - subject.center) + (2 * sphere.radius));
+  const auto add = [&](const std::vector<Sphere>& spheres, float sizes) {
+    const auto is_near = [&](const Sphere& each) {
+      return length(each.center - subject.center) + each.radius <= sizes * size;
+    };
+    const bool all_are_near = std::all_of(spheres.begin(), spheres.end(), is_near);
+    if (all_are_near) subject.spheres.insert(subject.spheres.end(), spheres.begin(), spheres.end());
+    return all_are_near;
+  };
+  for (const auto* spheres : {&picture.spheres, &picture.reference.spheres, &picture.candidate.spheres}) {
+    subject.is_whole &= add(*spheres, reach);
+  }
+  for (const auto* points : {&picture.asked, &picture.reference.path, &picture.candidate.path}) {
+    for (const Vec point : *points) subject.is_whole &= add({{point}}, reach);
+  }
+  const bool is_sparse = count_solid_faces(picture) <= kMostFacesWithLabels;
+  for (const Picture::Face& face : picture.faces) {
+    std::vector<Sphere> corners;
+    for (const Vec vertex : face.vertices) corners.push_back({vertex});
+    if (face.is_named() || (is_sparse && !face.is_land)) add(corners, kReachOfGeometry);
+  }
+  if (picture.obstacle_spheres.size() + picture.obstacle_cylinders.size() != 1) return subject;
+  add(picture.obstacle_spheres, kReachOfGeometry);
+  for (const auto& [base, radius, height] : picture.obstacle_cylinders) {
+    add({{base, radius}, {base + (kUp * height)}}, kReachOfGeometry);
+  }
+  return subject;
+}
+
+/// The level direction that goes across the side view. It shows a slope or wall that is named or touched edge on, so
+/// that a gap or an overlap can be seen; without one, it is that of the move.
 Vec across_side(const Picture& picture) {
   const auto level = [](Vec v) { return try_normalize({v.x, v.y, 0}); };
   const std::vector<Vec>& way = picture.asked.empty() ? picture.reference.path : picture.asked;
   const Vec forward = (way.empty() ? std::nullopt : level(way.back() - way.front())).value_or(Vec{1, 0, 0});
+  const std::vector<Sphere> mover = mover_of_interest(picture);
+  const bool has_one_face = count_solid_faces(picture) == 1;
   for (auto face = picture.faces.rbegin(); face != picture.faces.rend(); ++face) {
-    if (!face->is_named() && picture.faces.size() > 1) break;
-    const std::optional<Vec> normal = level(make_plane(face->vertices).normal);
+    const Polygon polygon{make_plane(face->vertices), face->vertices};
+    const auto touches = [&](const Sphere& sphere) { return polygon_hits_sphere(polygon, sphere); };
+    const bool matters = face->is_named() || has_one_face || std::any_of(mover.begin(), mover.end(), touches);
+    const std::optional<Vec> normal = matters && !face->is_land ? level(polygon.plane.normal) : std::nullopt;
     if (normal && is_valid(*normal)) return dot(*normal, forward) < 0 ? -*normal : *normal;
   }
   return forward;
@@ -99,19 +153,30 @@ Vec across_side(const Picture& picture) {
 
 class Drawing {
  public:
-  Drawing(const Picture& picture, View view) : picture_(picture), view_(std::move(view)) {
-    Box box{flattened(picture.focus.min), flattened(picture.focus.min)};
-    for (const Vec point : subject_of(picture)) box = grow_box(box, flattened(point));
-    middle_ = lerp(box.min, box.max, 0.5F);
-    scale_ = kFill * std::min(kWidth / std::max(box.max.x - box.min.x, kLeastSubject),
-                              kHeight / std::max(box.max.y - box.min.y, kLeastSubject));
+  Drawing(const Picture& picture, const Subject& subject, View view)
+      : picture_(picture),
+        subject_(subject),
+        view_(std::move(view)),
+        has_few_faces_(count_solid_faces(picture) <= kMostFacesWithLabels),
+        box_{in_view(subject.center), in_view(subject.center)} {
+    for (const auto& [center, radius] : subject.spheres) {
+      for (const float side : {-radius, radius}) box_ = grow_box(box_, in_view(center) + Vec{side, side, side});
+    }
+    middle_ = lerp(box_.min, box_.max, 0.5F);
+    scale_ = kFill * std::min(kWidth / std::max(box_.max.x - box_.min.x, kLeastSubject),
+                              kHeight / std::max(box_.max.y - box_.min.y, kLeastSubject));
   }
 
   std::string figure() {
-    for (const Picture::Face& face : picture_.faces) add_face(face);
+    for (const Picture::Face& face : picture_.faces) {
+      face.is_land&& view_.cuts_land ? add_profile(face) : add_face(face);
+    }
     for (const Sphere& sphere : picture_.obstacle_spheres) add_sphere(sphere, "face");
     for (const Cylinder& cylinder : picture_.obstacle_cylinders) add_cylinder(cylinder);
     for (const Sphere& sphere : picture_.spheres) add_sphere(sphere, "given");
+    if (!subject_.is_whole && picture_.reference.parting) {
+      for (const Sphere& sphere : mover_of_interest(picture_)) add_sphere(sphere, "passing");
+    }
     add_asked();
     add_course(picture_.reference, "ref");
     add_course(picture_.candidate, "cand");
@@ -123,19 +188,43 @@ class Drawing {
   }
 
  private:
-  [[nodiscard]] Vec flattened(Vec point) const { return {dot(point, view_.right), dot(point, view_.up), 0}; }
+  /// To the right, up, and towards the viewer.
+  [[nodiscard]] Vec in_view(Vec point) const {
+    return {dot(point, view_.right), dot(point, view_.up), dot(point, cross(view_.right, view_.up))};
+  }
 
   [[nodiscard]] Point projected(Vec point) const {
-    const Vec offset = (flattened(point) - middle_) * scale_;
+    const Vec offset = (in_view(point) - middle_) * scale_;
     return {(kWidth / 2) + offset.x, (kHeight / 2) - offset.y};
   }
 
+  /// Whether it lies so far before or behind the subject that it would only mislead.
+  [[nodiscard]] bool is_out_of_depth(const Picture::Face& face) const {
+    const float margin = kHeight / 8 / scale_;
+    const auto& vertices = face.vertices;
+    return std::all_of(vertices.begin(), vertices.end(), [&](Vec v) { return in_view(v).z < box_.min.z - margin; }) ||
+           std::all_of(vertices.begin(), vertices.end(), [&](Vec v) { return in_view(v).z > box_.max.z + margin; });
+  }
+
+  void add_profile(const Picture::Face& face) {
+    const auto depth = [&](Vec point) { return in_view(point - subject_.center).z; };
+    Outline cut;
+    for (std::size_t i = 0; i < face.vertices.size(); ++i) {
+      const Vec a = face.vertices[i];
+      const Vec b = face.vertices[(i + 1) % face.vertices.size()];
+      if ((depth(a) < 0) != (depth(b) < 0)) cut.push_back(projected(lerp(a, b, depth(a) / (depth(a) - depth(b)))));
+    }
+    cut = clipped(std::move(cut));
+    if (!cut.empty()) add_line(cut, "land");
+  }
+
   void add_face(const Picture::Face& face) {
+    const bool has_label = face.id && (face.is_named() || has_few_faces_);
+    if (!has_label && (face.is_land || !has_few_faces_) && is_out_of_depth(face)) return;
     Outline outline;
     for (const Vec vertex : face.vertices) outline.push_back(projected(vertex));
     outline = clipped(std::move(outline));
     if (outline.empty()) return;
-    const bool has_label = face.id && (face.is_named() || picture_.faces.size() <= kMostFacesWithLabels);
     const std::string title = has_label ? formatted("<title>polygon {} of {}</title>", raw(*face.id), face.owner) : "";
     shapes_ +=
         formatted("<polygon class=\"{}\" points=\"{}\">{}</polygon>\n", class_of(face), points_text(outline), title);
@@ -148,7 +237,7 @@ class Drawing {
     Point middle;
     const auto count = static_cast<float>(outline.size());
     for (const Point p : outline) middle = {middle.x + (p.x / count), middle.y + (p.y / count)};
-    if (taken_.empty()) taken_.push_back(projected(lerp(picture_.focus.min, picture_.focus.max, 0.5F)));
+    if (taken_.empty()) taken_.push_back(projected(subject_.center));
     Point best;
     float best_room = -1;
     for (const Point corner : outline) {
@@ -231,7 +320,10 @@ class Drawing {
   }
 
   const Picture& picture_;
+  const Subject& subject_;
   View view_;
+  bool has_few_faces_;
+  Box box_;  ///< Around the subject, in the view's axes.
   Vec middle_;
   float scale_ = 1;  ///< Units of the SVG in a metre.
   Outline taken_;    ///< Where a label had better not go.
@@ -242,19 +334,20 @@ class Drawing {
 }  // namespace
 
 std::string figures_of(const Picture& picture) {
+  constexpr float kCloseUp = 4;
+  const Subject close = subject_of(picture, kCloseUp);
+  const Subject whole = subject_of(picture, std::numeric_limits<float>::infinity());
+  const std::string_view close_up = close.is_whole ? "" : ", close up";
   const Vec across = across_side(picture);
-  const Vec away = cross(kUp, across);
+  const View plan{formatted("plan{}: x to the right, y up", close_up), {1, 0, 0}, {0, 1, 0}};
+  const View side{formatted("side{}: ({:.2f}, {:.2f}) to the right, z up", close_up, across.x + 0.0F, across.y + 0.0F),
+                  across, kUp, true};
   // Turned by 37 degrees from the side view, and raised by 28.
-  const Vec right = (across * 0.8F) + (away * 0.6F);
-  const Vec up = (kUp * 0.88F) + (cross(kUp, right) * 0.475F);
-  std::string figures;
-  for (const View& view :
-       {View{"plan: x to the right, y up", {1, 0, 0}, {0, 1, 0}},
-        View{formatted("side: ({:.2f}, {:.2f}) to the right, z up", across.x + 0.0F, across.y + 0.0F), across, kUp},
-        View{"from above a corner", right, up}}) {
-    figures += Drawing(picture, view).figure();
-  }
-  return figures;
+  const Vec right = (across * 0.8F) + (cross(kUp, across) * 0.6F);
+  const View corner{close.is_whole ? "from above a corner" : "the whole way, from above a corner", right,
+                    (kUp * 0.88F) + (cross(kUp, right) * 0.475F)};
+  return Drawing(picture, close, plan).figure() + Drawing(picture, close, side).figure() +
+         Drawing(picture, whole, corner).figure();
 }
 
 }  // namespace samestep::reports

@@ -1,9 +1,9 @@
 #include "reports/page/mismatch.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "reports/page/drawing.hpp"
-#include "reports/summary_file.hpp"
 #include "reports/text.hpp"
 #include "world/format.hpp"
 
@@ -70,31 +70,31 @@ Html lapse_html(std::string_view role, const std::optional<Lapse>& lapse) {
 
 Html findings(const Artifact& artifact) {
   const Explanation& explanation = artifact.explanation;
-  Html looks;
-  for (const std::string& look : explanation.looks_like) looks += element("div", look);
+  // The rest are likenesses to known faults, which can be chance in one case. The top of the page sums them up.
+  const Html look = explanation.looks_like.empty() ? Html() : explanation.looks_like.front();
   const std::optional<LowerCase>& lowest = explanation.lowest;
   return element("dl.findings",
                  lapse_html("reference", artifact.mismatch.reference.lapse) +
                      lapse_html("candidate", artifact.mismatch.candidate.lapse) +
-                     fact("rule behind it", artifact.cause.rule) + fact("looks like", looks) +
+                     fact("rule behind it", artifact.cause.rule) + fact("looks like", look) +
                      fact("course", explanation.course) + fact("first differs in", explanation.place) +
                      fact("lowest op that differs",
                           lowest ? element("code", lowest->op->name) + ": " + lowest->looks_like : Html()) +
                      fact("shrunk to", artifact.shrunk_to));
 }
 
-/// A call, with what sets it apart from `other` marked.
+/// A call, with what sets it apart from `other` marked, if there is one.
 Html call_cell(const TraceLine* line, const TraceLine* other, int least_depth) {
-  if (line == nullptr) return element("td.faint", other != nullptr ? "no further call" : "");
+  if (line == nullptr) return element("td", other != nullptr ? element("mark", "no further call") : Html());
   const auto piece = [&](std::string_view tag, const auto& text_of) {
     const std::string text = text_of(*line);
     if (text.empty()) return Html();
     return element(other != nullptr && text != text_of(*other) ? "mark" : tag, text) + " ";
   };
-  Html call = piece("b", [](const TraceLine& each) { return each.name; });
+  Html call = piece("span", [](const TraceLine& each) { return each.name; });
   call += piece("span.faint", [](const TraceLine& each) { return each.subject == "-" ? "" : each.subject; });
   call += piece("span", [](const TraceLine& each) { return "\xE2\x86\x92 " + each.result; });
-  call += piece("span", [](const TraceLine& each) { return each.detail; });
+  call += piece("i", [](const TraceLine& each) { return each.detail; });
   // The position says nothing new while the two agree on it.
   const auto place = [](const TraceLine& each) {
     return formatted("at {} ({}, {}, {})", to_hex(each.cell), each.origin.x, each.origin.y, each.origin.z);
@@ -128,8 +128,11 @@ Html trace_table(const Artifact& artifact) {
     const TraceLine* a = line(reference, i);
     const TraceLine* b = line(candidate, i);
     const Html number = element("td.number faint", with_commas(artifact.explanation.lines_before + i + 1));
-    rows += element(i == *parting ? "tr.parting" : (i < *parting ? "tr" : "tr.after"),
-                    number + call_cell(a, b, least_depth) + call_cell(b, a, least_depth));
+    if (i == *parting) {
+      rows += element("tr.parting", number + call_cell(a, b, least_depth) + call_cell(b, a, least_depth));
+    } else {
+      rows += element("tr", number + call_cell(a, nullptr, least_depth) + call_cell(b, nullptr, least_depth));
+    }
   }
   return element("h4", "Traces" + element("span.faint", " list a call when it returns, so inner calls come first")) +
          element("table.traces code", rows);
@@ -151,6 +154,8 @@ Html legend_of(const Picture& picture, const Artifact& artifact) {
   add(!picture.asked.empty(), "asked", "the move asked for");
   add(!picture.reference.path.empty(), "ref", reference + "'s path and end");
   add(!picture.candidate.path.empty(), "cand", candidate + "'s path and end");
+  add(std::any_of(picture.faces.begin(), picture.faces.end(), [](const auto& face) { return face.is_land; }), "land",
+      "the land");
   add(picture.reference.parting || picture.candidate.parting, "mark", "where they part");
   add(any_face(true, false), "face ref", reference + "'s polygon");
   add(any_face(false, true), "face cand", candidate + "'s polygon");
@@ -176,14 +181,15 @@ Html notes_of(const Artifact& artifact) {
 
 Html mismatch_html(const Artifact& artifact, const std::string& replay) {
   Html html = findings(artifact) + field_table(artifact, artifact.explanation.differences);
-  html += picture_html(artifact) + trace_table(artifact);
-  html += element("details", element("summary", "Input") + input_list(artifact.mismatch.input));
+  const Html picture = picture_html(artifact);
+  const Html input = element("summary", "Input") + input_list(artifact.mismatch.input);
+  html += picture + trace_table(artifact);
+  html += picture.empty() ? element("details", input, {{"open", ""}}) : element("details", input);
   if (const std::optional<LowerCase>& lowest = artifact.explanation.lowest) {
     html += element("details", element("summary", "The inner case of " + element("code", lowest->op->name)) +
                                    field_table(artifact, lowest->differences) + input_list(lowest->input));
   }
-  html += element("pre.command", Html(replay, kMaxCommand)) + notes_of(artifact);
-  return html;
+  return html + element("pre.command", Html(replay, kMaxCommand)) + notes_of(artifact);
 }
 
 }  // namespace samestep::reports

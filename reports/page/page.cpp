@@ -1,8 +1,10 @@
 #include "reports/page/page.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "reports/folder.hpp"
+#include "reports/leads.hpp"
 #include "reports/page/mismatch.hpp"
 #include "reports/summary_file.hpp"
 #include "reports/text.hpp"
@@ -17,8 +19,9 @@ constexpr std::string_view kStyle[] = {
 
 constexpr std::size_t kGroupsInView = 10;
 constexpr std::size_t kMaxGroups = 200;
+constexpr std::size_t kMaxExamples = 40;
 constexpr std::size_t kMismatchesOpen = 3;
-constexpr std::size_t kMaxOutcomes = 40;
+constexpr std::size_t kMaxCounts = 40;
 
 constexpr std::string_view kBuiltTreesNote =
     "This world's trees were built by samestep and are not the game's, so ties may fall otherwise.";
@@ -36,10 +39,10 @@ Html headline_of(const Summary& summary) {
   return counted(summary.new_mismatches(), some_are_known ? "new mismatch" : "mismatch") + " in " + cases;
 }
 
-/// "12 groups: 1,200 by another decision, 30 by rounding only".
+/// "1,200 by another decision, 30 by rounding only".
 std::string natures_of(const Summary& summary) {
-  constexpr std::array<std::string_view, 4> kWords{"failed", "lack a field", "took another decision",
-                                                   "differ by rounding only"};
+  constexpr std::array<std::string_view, 4> kWords{"by a failure", "by a missing field", "by another decision",
+                                                   "by rounding only"};
   std::array<std::uint64_t, kWords.size()> counts{};
   for (const auto& [cause, group] : summary.groups) counts[raw(cause.nature)] += group.count;
   std::string text;
@@ -48,6 +51,26 @@ std::string natures_of(const Summary& summary) {
   }
   const std::uint64_t known = summary.mismatches() - summary.new_mismatches();
   return known == 0 ? text : formatted("{}; {} known", text, with_commas(known));
+}
+
+Html counts_html(const Counts& counts, std::string_view prefix = {}) {
+  auto sorted = commonest_first(counts);
+  sorted.resize(std::min(sorted.size(), kMaxCounts));
+  Html html;
+  for (const auto& [name, count] : sorted) {
+    html += element("span.count", Html(prefix) + name + " " + element("span.faint", with_commas(count))) + " ";
+  }
+  return counts.size() > kMaxCounts ? html + formatted("and {} more", counts.size() - kMaxCounts) : html;
+}
+
+Html leads_of(const SweepResult& result) {
+  Html looks;
+  for (const auto& [look, count] : shared_likenesses(result.artifacts)) {
+    const std::string share = formatted(" ({} of the {} examples)", count, result.artifacts.size());
+    looks += element("div", element("b", look) + element("span.faint", share));
+  }
+  return fact("mismatches", natures_of(result.summary)) +
+         fact("rules behind them", counts_html(rules_behind(result.summary))) + fact("they look like", looks);
 }
 
 Html run_facts(const Summary& summary) {
@@ -64,9 +87,9 @@ Html run_facts(const Summary& summary) {
   const Comparison& comparison = identity.comparison;
   std::string narrowed = comparison.scope() == Scope::all ? "" : formatted("only {}", name_of(comparison.scope()));
   for (const std::string& field : comparison.ignored()) append(narrowed, "not " + field);
-  return element("dl.run", fact("reference", element("code.ref", identity.reference)) +
-                               fact("candidate", element("code.cand", identity.candidate)) + fact("world", world) +
-                               fact("run", run) + fact("compared", narrowed) + fact("mismatches", natures_of(summary)));
+  return fact("reference", element("code.ref", identity.reference)) +
+         fact("candidate", element("code.cand", identity.candidate)) + fact("world", world) + fact("run", run) +
+         fact("compared", narrowed);
 }
 
 Html notes_of(const SweepResult& result) {
@@ -85,32 +108,59 @@ Html notes_of(const SweepResult& result) {
   if (has(&world::Provenance::built_trees) && result.summary.world_notes.empty())
     notes += element("p.note", kBuiltTreesNote);
   if (has(&world::Provenance::game_geometry)) {
-    notes += element("p.note", "This page draws geometry that may be the game's own, which you may not redistribute.");
+    notes += element(
+        "p.note",
+        "This page and its artifacts hold geometry that may be the game's own, which you may not redistribute.");
   }
   return notes;
 }
 
-Html nature_badge(const Cause& cause) {
-  return element(formatted("span.badge {}", name_of(cause.nature)), name_of(cause.nature));
+/// With a dot in the colour of its nature.
+Html description_of(const Cause& cause) {
+  return element(formatted("span.nature {}", name_of(cause.nature)), describe(cause));
 }
 
-Html group_row(const SweepResult& result, const Cause& cause) {
+using Examples = std::set<const Artifact*>;
+
+/// The artifacts that the page has room for: one for each op, then one for each group, then further ones.
+Examples examples_of(const SweepResult& result, const std::vector<Cause>& causes) {
+  std::array<std::vector<const Artifact*>, 3> by_need;
+  std::set<std::string> ops;
+  for (const Cause& cause : causes) {
+    const std::vector<const Artifact*> artifacts = result.artifacts_of(cause);
+    if (artifacts.empty()) continue;
+    by_need[ops.insert(cause.op).second ? 0 : 1].push_back(artifacts.front());
+    by_need[2].insert(by_need[2].end(), artifacts.begin() + 1, artifacts.end());
+  }
+  Examples examples;
+  for (const std::vector<const Artifact*>& artifacts : by_need) {
+    for (const Artifact* artifact : artifacts) {
+      if (examples.size() < kMaxExamples) examples.insert(artifact);
+    }
+  }
+  return examples;
+}
+
+Html group_row(const SweepResult& result, const Cause& cause, const Examples& shown) {
   const Group& group = result.summary.groups.at(cause);
   Html examples = group.known ? "known" : "";
   for (const Artifact* artifact : result.artifacts_of(cause)) {
     const std::string_view number = std::string_view(artifact->id).substr(artifact->id.rfind('-') + 1);
-    examples += element("a", number, {{"href", "#" + artifact->id}}) + " ";
+    examples += shown.contains(artifact)
+                    ? element("a", number, {{"href", "#" + artifact->id}})
+                    : element("a.faint", Html(number) + ".json", {{"href", artifact_path(artifact->id)}});
+    examples += " ";
   }
-  return element(group.known ? "tr.faint" : "tr",
-                 element("td.number", with_commas(group.count)) + element("td", element("code", cause.op)) +
-                     element("td", nature_badge(cause)) + element("td", describe(cause)) + element("td", examples));
+  return element(group.known ? "tr.faint" : "tr", element("td.number", with_commas(group.count)) +
+                                                      element("td", element("code", cause.op)) +
+                                                      element("td", description_of(cause)) + element("td", examples));
 }
 
-Html groups_html(const SweepResult& result, const std::vector<Cause>& causes) {
+Html groups_html(const SweepResult& result, const std::vector<Cause>& causes, const Examples& shown) {
   if (causes.empty()) return {};
   const auto table = [&](std::size_t from, std::size_t to) {
-    Html rows = heading_row({"#cases", "op", "nature", "what differs", "shown below"});
-    for (std::size_t i = from; i < std::min(to, causes.size()); ++i) rows += group_row(result, causes[i]);
+    Html rows = heading_row({"#cases", "op", "what differs", "examples"});
+    for (std::size_t i = from; i < std::min(to, causes.size()); ++i) rows += group_row(result, causes[i], shown);
     return element("div.wide", element("table.groups", rows));
   };
   Html html =
@@ -125,45 +175,44 @@ Html groups_html(const SweepResult& result, const std::vector<Cause>& causes) {
   return element("section", html, {{"id", "groups"}});
 }
 
-/// In the order of their groups. The first of each of the first few ops starts open.
-Html mismatches_html(const SweepResult& result, const std::vector<Cause>& causes, const std::filesystem::path& folder) {
-  if (result.artifacts.empty()) return {};
-  Html html = element("h2", "Mismatches");
-  std::vector<std::string> ops_open;
+/// A link to it opens the `<details>` around it.
+Html example_html(const Artifact& artifact, const std::filesystem::path& folder) {
+  const std::string path = artifact_path(artifact.id);
+  const Html link = element("p.faint", "Artifact: " + element("a", path, {{"href", path}}));
+  return element("div.example", mismatch_html(artifact, replay_command(artifact, folder / path)) + link,
+                 {{"id", artifact.id}});
+}
+
+/// A box for each group that has an example. The leading group of each of the first few ops starts open.
+Html mismatches_html(const SweepResult& result, const std::vector<Cause>& causes, const Examples& shown,
+                     const std::filesystem::path& folder) {
+  if (shown.empty()) return {};
+  const std::string share =
+      shown.size() == result.artifacts.size()
+          ? ""
+          : formatted(" {} of the {} in mismatches/", shown.size(), counted(result.artifacts.size(), "artifact"));
+  Html html = element("h2", "Mismatches" + element("span.faint", share));
+  std::set<std::string> ops_open;
   for (const Cause& cause : causes) {
-    for (const Artifact* artifact : result.artifacts_of(cause)) {
-      const std::string path = artifact_path(artifact->id);
-      const Html title = element("b", artifact->id) + " " + nature_badge(cause) + " " + describe(cause) +
-                         element("span.faint", " \xC2\xB7 " + counted(result.summary.groups.at(cause).count, "case"));
-      // A link to what is inside a closed <details> opens it.
-      const Html body = element("div",
-                                mismatch_html(*artifact, replay_command(*artifact, folder / path)) +
-                                    element("p.faint", "Artifact: " + element("a", path, {{"href", path}})),
-                                {{"id", artifact->id}});
-      const Html content = element("summary", title) + body;
-      const bool is_open =
-          ops_open.size() < kMismatchesOpen && std::count(ops_open.begin(), ops_open.end(), cause.op) == 0;
-      if (is_open) ops_open.push_back(cause.op);
-      html += is_open ? element("details.mismatch", content, {{"open", ""}}) : element("details.mismatch", content);
+    std::vector<const Artifact*> artifacts = result.artifacts_of(cause);
+    std::erase_if(artifacts, [&](const Artifact* each) { return !shown.contains(each); });
+    if (artifacts.empty()) continue;
+    const Html count = element("span.faint", counted(result.summary.groups.at(cause).count, "case"));
+    Html content = element("summary", element("b", cause.op) + " " + description_of(cause) + " " + count);
+    for (const Artifact* artifact : artifacts) {
+      const Html example = example_html(*artifact, folder);
+      content += artifact == artifacts.front()
+                     ? example
+                     : element("details", element("summary", "Another example: " + artifact->id) + example);
     }
+    const bool is_open = ops_open.size() < kMismatchesOpen && ops_open.insert(cause.op).second;
+    html += is_open ? element("details.mismatch", content, {{"open", ""}}) : element("details.mismatch", content);
   }
   return element("section", html, {{"id", "mismatches"}});
 }
 
-/// The commonest first.
-Html counts_html(const std::map<std::string, std::uint64_t>& counts, std::string_view prefix) {
-  std::vector<std::pair<std::string, std::uint64_t>> sorted(counts.begin(), counts.end());
-  std::stable_sort(sorted.begin(), sorted.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
-  sorted.resize(std::min(sorted.size(), kMaxOutcomes));
-  Html html;
-  for (const auto& [name, count] : sorted) {
-    html += element("span.count", Html(prefix) + name + " " + element("span.faint", with_commas(count))) + " ";
-  }
-  return html;
-}
-
 Html op_row(const OpTally& tally, const Comparison& comparison) {
-  Html outcomes = counts_html(tally.outcomes, "") + counts_html(tally.skip_reasons, "skipped: ");
+  Html outcomes = counts_html(tally.outcomes) + counts_html(tally.skip_reasons, "skipped: ");
   std::string left_out;
   for (const std::string& field : comparison.left_out(*tally.op)) append(left_out, field);
   if (!left_out.empty()) outcomes += element("div.faint", "not compared: " + left_out);
@@ -195,12 +244,13 @@ Html ops_html(const Summary& summary) {
 std::string page_html(const SweepResult& result, const std::filesystem::path& folder) {
   const Summary& summary = result.summary;
   const std::vector<Cause> causes = summary.causes_in_order();
+  const Examples shown = examples_of(result, causes);
   const Html headline = headline_of(summary);
-  const Html header =
-      element(formatted("header.{}", verdict_of(summary)), element("p.faint", "samestep " + summary.identity.program) +
-                                                               element("h1", headline) + run_facts(summary));
-  const Html body = header + notes_of(result) + groups_html(result, causes) + mismatches_html(result, causes, folder) +
-                    ops_html(summary);
+  const Html header = element(formatted("header.{}", verdict_of(summary)),
+                              element("p.faint", "samestep " + summary.identity.program) + element("h1", headline) +
+                                  element("dl", run_facts(summary) + leads_of(result)));
+  const Html body = header + notes_of(result) + groups_html(result, causes, shown) +
+                    mismatches_html(result, causes, shown, folder) + ops_html(summary);
   std::string style;
   for (const std::string_view piece : kStyle) style += piece;
   return formatted(

@@ -1,13 +1,13 @@
 #include "reports/page/picture.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "core/scene/scene.hpp"
 #include "harness/ops/bodies.hpp"
 #include "harness/ops/core_types.hpp"
 #include "platform/error.hpp"
 #include "reports/page/surroundings.hpp"
-#include "world/format.hpp"
 
 namespace samestep::reports {
 namespace {
@@ -63,6 +63,14 @@ std::vector<Sphere> shifted(std::vector<Sphere> spheres, Vec offset) {
 std::optional<Position> position_of_body(Place body) {
   if (!value_or(body["in_world"], false)) return std::nullopt;
   return Position{*body["cell"].as<CellId>(), *body["origin"].as<Vec>(), *body["orientation"].as<Quat>()};
+}
+
+std::optional<PolygonId> polygon_in(const TraceLine& line) {
+  constexpr std::string_view kLead = "polygon ";
+  if (!line.detail.starts_with(kLead)) return std::nullopt;
+  std::uint16_t id = 0;
+  const auto read = std::from_chars(line.detail.data() + kLead.size(), line.detail.data() + line.detail.size(), id);
+  return read.ec == std::errc() ? std::optional(PolygonId{id}) : std::nullopt;
 }
 
 /// One side of the pair.
@@ -293,26 +301,25 @@ class Painter {
   }
 
   void name_faces(const Side& side) {
-    const auto name = [&](const std::string& owner, std::string_view detail) {
-      for (Picture::Face& face : picture_.faces) {
-        if (face.id && face.owner == owner && detail == formatted("polygon {}", raw(*face.id))) face.*side.names = true;
-      }
+    const auto name = [&](const std::string& owner, PolygonId id) {
+      const Vec point = side.course.parting.value_or(lerp(picture_.focus.min, picture_.focus.max, 0.5F));
+      if (Picture::Face* face = find_face(picture_, owner, id, point)) face->*side.names = true;
     };
     // Without a hit, an output that must name a polygon names number 0.
     const Field* polygon = answered_.op->output->field("polygon");
     const bool is_blank = polygon != nullptr && !polygon->type->is_container() && !value_or(side.out["result"], true);
     if (const auto* id = side.out["polygon"].as<PolygonId>(); id != nullptr && !is_blank) {
-      name(tree_name(), formatted("polygon {}", raw(*id)));
+      name(tree_name(), *id);
     }
     if (const Path* path = side.out["path"].as<Path>(); path != nullptr && path->walkable) {
       const auto [id, shape, cell] = *path->walkable;
-      name(shape != ModelId{} ? to_hex(shape) : to_hex(cell), formatted("polygon {}", raw(id)));
+      name(shape != ModelId{} ? to_hex(shape) : to_hex(cell), id);
     }
     // The line at the parting, or the last of its inner calls that names one.
     const std::size_t parting = traces_.parting().value_or(side.trace.size());
     if (parting >= side.trace.size()) return;
     for (std::size_t i = parting + 1; i-- > 0 && (i == parting || side.trace[i].depth > side.trace[parting].depth);) {
-      if (side.trace[i].detail.starts_with("polygon")) return name(side.trace[i].subject, side.trace[i].detail);
+      if (const std::optional<PolygonId> id = polygon_in(side.trace[i])) return name(side.trace[i].subject, *id);
     }
   }
 

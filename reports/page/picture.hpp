@@ -11,8 +11,7 @@
 
 namespace samestep::reports {
 
-/// Everything is in one space, with z up unless that is a tree's own. Every coordinate is finite: what is not, or is
-/// beyond `kFarthest`, is left out.
+/// Everything is in one space. Every coordinate is finite: what is not, or is beyond `kFarthest`, is left out.
 struct Picture {
   static constexpr std::size_t kMaxFaces = 300;
   static constexpr float kFarthest = 1e6F;

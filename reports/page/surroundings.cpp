@@ -170,6 +170,16 @@ void add_surroundings(Picture& picture, const world::Source& source, Scene& scen
   }
 }
 
+Picture::Face* find_face(Picture& picture, const std::string& owner, PolygonId id, Vec point) {
+  const auto gap = [&](const Picture::Face& face) { return gap_between(box_around(face.vertices), {point, point}); };
+  Picture::Face* nearest = nullptr;
+  for (Picture::Face& face : picture.faces) {
+    if (face.id != id || face.owner != owner || !is_drawable(face)) continue;
+    if (nearest == nullptr || gap(face) < gap(*nearest)) nearest = &face;
+  }
+  return nearest;
+}
+
 void keep_nearest_faces(Picture& picture) {
   std::vector<Picture::Face>& faces = picture.faces;
   std::erase_if(faces, [](const Picture::Face& face) { return !is_drawable(face); });

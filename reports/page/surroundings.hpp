@@ -23,6 +23,9 @@ void add_tree(Picture& picture, const world::Source& source, const TreeId& tree)
 void add_surroundings(Picture& picture, const world::Source& source, Scene& scene, CellId home,
                       const std::vector<ObjectSpec>& objects);
 
+/// The polygon `id` of `owner`, or null. Of a shape that stands in several places, the one that is nearest to `point`.
+[[nodiscard]] Picture::Face* find_face(Picture& picture, const std::string& owner, PolygonId id, Vec point);
+
 /// Keeps the named faces and those nearest to the focus.
 void keep_nearest_faces(Picture& picture);
 
