@@ -73,5 +73,21 @@ coverage: configure
 	cmake --build --preset $(PRESET) --target cover
 	python3 -m mutants.coverage build/$(PRESET)
 
+# Builds and sweeps every example candidate. It installs cargo, and the .NET SDK if micromamba is there.
+.PHONY: examples examples-at-hand report-check
+examples: configure
+	cmake --build --preset $(PRESET) --target samestep c_plugin
+	ctest --preset $(PRESET) --tests-regex '^c_plugin$$' --output-on-failure
+	scripts/sweep_examples $(SAMESTEP) --install
+
+# The Rust and C# examples, each only if its toolchain is there already.
+examples-at-hand: build
+	scripts/sweep_examples $(SAMESTEP)
+
+# Loads report pages in headless Chromium, and leaves screenshots in build/report-check.
+report-check: build
+	@scripts/need python3 chromium fonts-dejavu-core
+	python3 scripts/check_report.py $(SAMESTEP) build/report-check
+
 clean:
 	rm -rf build
