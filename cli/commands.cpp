@@ -18,6 +18,7 @@ std::unique_ptr<Command> make_merge();
 std::unique_ptr<Command> make_drift();
 std::unique_ptr<Command> make_simulate();
 std::unique_ptr<Command> make_soak();
+std::unique_ptr<Command> make_bench();
 
 std::vector<CommandEntry> all_commands() {
   return {
@@ -46,6 +47,7 @@ std::vector<CommandEntry> all_commands() {
        "samestep export ~/AsheronsCall --landblocks A9B4 -o holtburg.json", make_export},
       {"bake", "write a package of flat assets", "samestep bake town -o town.pack", make_bake},
       {"soak", "run the streaming route in shadow mode", "samestep soak --world random:7 --laps 100", make_soak},
+      {"bench", "time implementations side by side", "samestep bench --ops transition,trees", make_bench},
   };
 }
 
