@@ -2,7 +2,7 @@
 
 PRESET ?= release
 SAMESTEP = build/$(PRESET)/samestep
-BUILD_PACKAGES = g++ cmake ninja-build nlohmann-json3-dev libfmt-dev libxxhash-dev libcli11-dev doctest-dev
+BUILD_PACKAGES = g++ cmake ninja-build nlohmann-json3-dev libfmt-dev libxxhash-dev libxsimd-dev libcli11-dev doctest-dev
 
 PYTHON ?= python3
 VENV = build/venv

@@ -53,6 +53,9 @@ samestep_header_library(fmt HEADER fmt/format.h PACKAGE libfmt-dev INCLUDE inclu
 samestep_header_library(xxhash HEADER xxhash.h PACKAGE libxxhash-dev INCLUDE . DEFINES XXH_INLINE_ALL
   URL https://github.com/Cyan4973/xxHash/archive/v0.8.3.tar.gz
   SHA256 aae608dfe8213dfd05d909a57718ef82f30722c392344583d3f39050c7f29a80)
+samestep_header_library(xsimd HEADER xsimd/xsimd.hpp PACKAGE libxsimd-dev INCLUDE include
+  URL https://github.com/xtensor-stack/xsimd/archive/14.2.0.tar.gz
+  SHA256 21e841ab684b05331e81e7f782431753a029ef7b7d9d6d3ddab837e7782a40ee)
 samestep_header_library(cli11 HEADER CLI/CLI.hpp PACKAGE libcli11-dev INCLUDE include
   URL https://github.com/CLIUtils/CLI11/archive/v2.7.2.tar.gz
   SHA256 46eef3101da70852ec7af026e09d485ccee81813331c8c6052d39344443b83da)

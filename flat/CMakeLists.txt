@@ -1,2 +1,2 @@
-samestep_layer(flat PUBLIC samestep::core PRIVATE $<BUILD_INTERFACE:deps::xxhash>
+samestep_layer(flat PUBLIC samestep::core PRIVATE $<BUILD_INTERFACE:deps::xxhash> $<BUILD_INTERFACE:deps::xsimd>
                TESTS_USE samestep::bake samestep::counting EXCLUDE bake)

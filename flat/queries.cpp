@@ -266,35 +266,4 @@ std::optional<Polygon> FlatTree::polygon(PolygonId id) const {
   return polygon_of(arrays_, *found);
 }
 
-FlatCellTree::FlatCellTree(std::span<const CellNode> nodes) {
-  const auto last = std::find_if(nodes.begin(), nodes.end(), [](const CellNode& node) { return node.pos == kNoChild; });
-  if (last != nodes.end()) chain_ = {nodes.begin(), last + 1};
-}
-
-bool FlatCellTree::point_in_cell_tree(Vec point, Rules rules) const {
-  const float least = rules.has(Rule::rounded_limits) ? 0 : -kEpsilon;
-  return std::none_of(chain_.begin(), chain_.end(),
-                      [&](const CellNode& node) { return plane_distance(node.plane, point) < least; });
-}
-
-Containment FlatCellTree::sphere_in_cell_tree(const Sphere& sphere, Rules rules) const {
-  const float radius = sphere.radius + kSphereMargin;
-  const bool touching_is_outside = !rules.has(Rule::rounded_limits);
-  bool clear_of_all = true;
-  for (const CellNode& node : chain_) {
-    const float height = plane_distance(node.plane, sphere.center);
-    if (height < -radius || (height == -radius && touching_is_outside)) return Containment::outside;
-    clear_of_all = clear_of_all && height >= radius;
-  }
-  return clear_of_all ? Containment::wholly_inside : Containment::partly_inside;
-}
-
-bool FlatCellTree::box_in_cell_tree(const Box& box) const {
-  const std::array<Vec, 8> corners = corners_of(box);
-  return std::all_of(chain_.begin(), chain_.end(), [&](const CellNode& node) {
-    return std::any_of(corners.begin(), corners.end(),
-                       [&](Vec corner) { return plane_side(node.plane, corner) != PlaneSide::behind; });
-  });
-}
-
 }  // namespace samestep::flat

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "flat/kernels/boxes.hpp"
 #include "platform/error.hpp"
 
 namespace samestep::flat {
@@ -11,13 +12,17 @@ bool room_is_in_front(const Portal& portal) { return (portal.flags & PortalRecor
 
 template <class T, class Test>
 bool any(std::span<const T> things, Test test) {
-  return std::any_of(things.begin(), things.end(), test);
+  for (const T& thing : things) {  // `std::any_of` is unrolled four times, for lists of one or two.
+    if (test(thing)) return true;
+  }
+  return false;
 }
 
-/// Whether a part's bounding sphere, at its natural size, is wholly on one side of a plane of the room at `room`.
-bool bound_is_beyond(const Position& room, const Plane& plane, const Part& part, bool in_front) {
+/// Whether a part's bounding sphere, at its natural size, is wholly on one side of a plane of `room`.
+bool bound_is_beyond(const FlatRoom& room, const Plane& plane, const Part& part, bool in_front) {
   const Sphere& bound = part.shape->bound;
-  const float height = plane_distance(plane, point_to_local(room, part.position, bound.center));
+  const Lanes center = lanes_of(point_to_block(room.position, part.position, bound.center));
+  const float height = plane_distance(plane, vec_of(room.space().point(center)));
   return (in_front ? height : -height) > bound.radius + kEpsilon;
 }
 
@@ -25,15 +30,15 @@ bool box_is_beyond(const Plane& plane, const Box& box, bool in_front, Rules rule
   return plane_box_side(plane, box, rules) == (in_front ? BoxSide::positive : BoxSide::negative);
 }
 
-Box local_box(const Position& room, const Part& part, Rules rules) {
-  return box_to_local(room, part.position, part.shape->box, rules);
+Box local_box(const FlatRoom& room, const Part& part, Rules rules) {
+  return box_around(room.space().points(corners_in_block(room.id, part)), rules);
 }
 
 }  // namespace
 
 FlatRoom::FlatRoom(const CellAsset& cell, std::shared_ptr<const void> owner,
                    std::shared_ptr<const RoomGeometry> geometry)
-    : portals_(cell.portals), owner_(std::move(owner)), geometry_(std::move(geometry)) {
+    : space_(cell.head.frame), portals_(cell.portals), owner_(std::move(owner)), geometry_(std::move(geometry)) {
   id = cell.head.id;
   position = position_in(id, cell.head.frame);
   seen_outside = (cell.head.flags & CellRecord::kSeenOutside) != 0;
@@ -41,10 +46,19 @@ FlatRoom::FlatRoom(const CellAsset& cell, std::shared_ptr<const void> owner,
   physics_tree = &geometry_->walls;
 }
 
+bool FlatRoom::contains(Vec point, Rules rules) const {
+  return geometry_->volume.contains(space_.point(lanes_of(point)), rules);
+}
+
+bool FlatRoom::is_touched_by(const Sphere& sphere, Rules rules) const {
+  return geometry_->volume.is_touched_by(space_.point(lanes_of(sphere)), sphere.radius, rules);
+}
+
 bool FlatRoom::expand_by_spheres(std::span<const Sphere> spheres, CellList& list, Rules rules) const {
   bool exits = false;
   for (const Portal& portal : portals_) {
-    if (const Room* next = behind(portal)) {
+    if (const FlatRoom* next = behind(portal)) {
+      if (list.has(next->id)) continue;  // Adding it again would do nothing.
       if (any(spheres, [&](const Sphere& sphere) { return next->is_touched_by(sphere, rules); })) {
         list.add(next->id, next);
       }
@@ -52,7 +66,7 @@ bool FlatRoom::expand_by_spheres(std::span<const Sphere> spheres, CellList& list
     }
     const bool is_exit = portal.other_cell == ShortCellId::outdoors;
     const bool is_reached = any(spheres, [&](const Sphere& sphere) {
-      const float height = plane_distance(portal.plane, global_to_local(position.frame(), sphere.center));
+      const float height = plane_distance(portal.plane, vec_of(space_.point(lanes_of(sphere))));
       const float inward = room_is_in_front(portal) ? height : -height;
       return (is_exit ? std::abs(height) : inward) < sphere.radius + kEpsilon;
     });
@@ -65,11 +79,12 @@ bool FlatRoom::expand_by_spheres(std::span<const Sphere> spheres, CellList& list
 bool FlatRoom::expand_by_parts(std::span<const Part> parts, CellList& list, Rules rules) const {
   bool exits = false;
   for (const Portal& portal : portals_) {
-    const Room* next = behind(portal);
+    const FlatRoom* next = behind(portal);
+    if (next != nullptr && list.has(next->id)) continue;
     const bool is_passed = any(parts, [&](const Part& part) {
-      if (bound_is_beyond(position, portal.plane, part, room_is_in_front(portal))) return false;
-      if (box_is_beyond(portal.plane, local_box(position, part, rules), room_is_in_front(portal), rules)) return false;
-      return next == nullptr || next->cell_tree->box_in_cell_tree(local_box(next->position, part, rules));
+      if (bound_is_beyond(*this, portal.plane, part, room_is_in_front(portal))) return false;
+      if (box_is_beyond(portal.plane, local_box(*this, part, rules), room_is_in_front(portal), rules)) return false;
+      return next == nullptr || next->cell_tree->box_in_cell_tree(local_box(*next, part, rules));
     });
     if (!is_passed) continue;
     if (next != nullptr) {
@@ -93,8 +108,8 @@ bool FlatRoom::admits_parts(std::size_t portal, std::span<const Part> parts, Rul
   // Quirk: ACE turns away a box that is wholly inside, not one that is wholly outside.
   const bool turned_away = rules.has(Rule::doorway_admits_parts) ? !inside : inside;
   return any(parts, [&](const Part& part) {
-    if (bound_is_beyond(position, plane, part, !inside)) return false;
-    const Box box = local_box(position, part, rules);
+    if (bound_is_beyond(*this, plane, part, !inside)) return false;
+    const Box box = local_box(*this, part, rules);
     return !box_is_beyond(plane, box, turned_away, rules) && geometry_->volume.box_in_cell_tree(box);
   });
 }

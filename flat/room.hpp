@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/cells/cell.hpp"
+#include "flat/cell_tree.hpp"
+#include "flat/kernels/spaces.hpp"
 #include "flat/trees.hpp"
 
 namespace samestep::flat {
@@ -22,13 +24,18 @@ class FlatRoom final : public Room {
   bool expand_by_spheres(std::span<const Sphere> spheres, CellList& list, Rules rules) const override;
   bool expand_by_parts(std::span<const Part> parts, CellList& list, Rules rules) const override;
   [[nodiscard]] bool admits_parts(std::size_t portal, std::span<const Part> parts, Rules rules) const override;
+  [[nodiscard]] bool contains(Vec point, Rules rules) const override;
+  [[nodiscard]] bool is_touched_by(const Sphere& sphere, Rules rules) const override;
+
+  [[nodiscard]] const LocalSpace& space() const { return space_; }
 
  private:
   /// Null for one that is not in `visible`, or not yet.
-  [[nodiscard]] const Room* behind(const Portal& portal) const {
-    return portal.neighbour < visible.size() ? visible[portal.neighbour] : nullptr;
+  [[nodiscard]] const FlatRoom* behind(const Portal& portal) const {
+    return portal.neighbour < visible.size() ? static_cast<const FlatRoom*>(visible[portal.neighbour]) : nullptr;
   }
 
+  LocalSpace space_;
   std::span<const Portal> portals_;
   std::shared_ptr<const void> owner_;
   std::shared_ptr<const RoomGeometry> geometry_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/scene/shelf.hpp"
+#include "flat/kernels/kernels.hpp"
 #include "flat/room.hpp"
 #include "flat/validate.hpp"
 #include "platform/error.hpp"
@@ -96,6 +97,8 @@ class FlatStorage final : public Storage {
             .step_down = asset.head.step_down,
             .sorting_sphere = asset.head.sorting_sphere};
   }
+
+  std::unique_ptr<Kernels> kernels() const override { return tuned_kernels(); }
 
  private:
   template <class Asset>

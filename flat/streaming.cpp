@@ -119,6 +119,7 @@ class Streamer::View final : public Atlas {
   }
 
   std::shared_ptr<const Model> model(ModelId id) const override { return models_.model(id); }
+  std::unique_ptr<Kernels> kernels() const override { return models_.storage().kernels(); }
 
  private:
   std::shared_ptr<State> state_;

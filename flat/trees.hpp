@@ -31,16 +31,4 @@ class FlatTree final : public PhysicsTree {
   TreeArrays arrays_;
 };
 
-class FlatCellTree final : public CellTree {
- public:
-  explicit FlatCellTree(std::span<const CellNode> nodes);
-
-  bool point_in_cell_tree(Vec point, Rules rules) const override;
-  Containment sphere_in_cell_tree(const Sphere& sphere, Rules rules) const override;
-  bool box_in_cell_tree(const Box& box) const override;
-
- private:
-  std::span<const CellNode> chain_;  ///< In pre-order, the root and its chain of positive children come first.
-};
-
 }  // namespace samestep::flat

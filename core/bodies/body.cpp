@@ -20,7 +20,7 @@ bool check_collisions(Engine& engine, const DynamicObject& other, const Object& 
   init_mover(*t, other, {});
   if (other.model->setup.spheres.empty()) t->path.init_sphere({&kDummySphere, 1}, other.scale);
   t->path.init_path(other.cell, std::nullopt, other.position);
-  t->path.revert_check_pos();
+  t->revert_check_pos();
   return collide_with_object(*t, object) != Outcome::ok;
 }
 

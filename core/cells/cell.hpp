@@ -33,11 +33,11 @@ class Room : public Cell {
   /// Whether one of the parts of an outdoor object gets in through this room's portal number `portal`.
   [[nodiscard]] virtual bool admits_parts(std::size_t portal, std::span<const Part> parts, Rules rules) const = 0;
 
-  [[nodiscard]] bool contains(Vec point, Rules rules) const {
+  [[nodiscard]] virtual bool contains(Vec point, Rules rules) const {
     return cell_tree->point_in_cell_tree(global_to_local(position.frame(), point), rules);
   }
 
-  [[nodiscard]] bool is_touched_by(const Sphere& sphere, Rules rules) const {
+  [[nodiscard]] virtual bool is_touched_by(const Sphere& sphere, Rules rules) const {
     const Sphere local{global_to_local(position.frame(), sphere.center), sphere.radius};
     return cell_tree->sphere_in_cell_tree(local, rules) != Containment::outside;
   }

@@ -1,13 +1,16 @@
 #pragma once
 
-#include "core/cells/cell.hpp"
+#include "core/cells/kernels.hpp"
 
 namespace samestep {
 
 /// Looks cells up by id, in a world that is loaded or in one that is still loading.
 class CellFinder {
  public:
+  explicit CellFinder(std::unique_ptr<Kernels> kernels) : kernels_(std::move(kernels)) {}
   virtual ~CellFinder() = default;
+
+  [[nodiscard]] Kernels& kernels() { return *kernels_; }
 
   /// Null if it is missing.
   [[nodiscard]] const Landblock* landblock(LandblockId id) {
@@ -42,6 +45,7 @@ class CellFinder {
     int id = -1;
     const Landblock* landblock = nullptr;
   };
+  std::unique_ptr<Kernels> kernels_;
   std::array<Recent, std::size_t{kRecentSide} * kRecentSide> recent_;
 };
 

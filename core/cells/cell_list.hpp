@@ -27,12 +27,16 @@ class CellList {
   [[nodiscard]] auto begin() const { return entries_.begin(); }
   [[nodiscard]] auto end() const { return entries_.end(); }
 
+  [[nodiscard]] bool has(CellId key) const {
+    for (const Entry& entry : entries_) {
+      if (entry.key == key) return true;
+    }
+    return false;
+  }
+
   /// Does nothing if the key is present.
   void add(CellId key, const Cell* cell) {
-    for (const Entry& entry : entries_) {
-      if (entry.key == key) return;
-    }
-    insert(key, cell);
+    if (!has(key)) insert(key, cell);
   }
 
   /// Stands for a neighbour that cannot be reached. Its key is the short id alone.

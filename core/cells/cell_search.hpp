@@ -9,7 +9,7 @@
 namespace samestep {
 
 /// A land cell contains whatever is over or under it.
-[[nodiscard]] bool point_in_cell(const Cell& cell, Vec point, Rules rules);
+[[nodiscard]] bool point_in_cell(Kernels& kernels, const Cell& cell, Vec point, Rules rules);
 
 struct SphereSearch {
   CellId start{};  ///< The spheres are in its landblock's coordinates.

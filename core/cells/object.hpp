@@ -46,6 +46,7 @@ struct Object {
   float scale = 1;
   Position position;
   std::vector<Part> parts;
+  Box extent = kEverywhere;  ///< For a static, `Kernels::extent_of` it, in the coordinates of its position.
 
   /// Makes it an object of `new_model` with scale 1 and the default state. The model must outlive it.
   void set_model(const Model& new_model);

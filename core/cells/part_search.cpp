@@ -69,7 +69,7 @@ class PartWalk {
       if (anchor.cell == CellId::nowhere) continue;
       const GridPoint at = cell_id_to_grid(anchor.cell);
       for (const Part& part : parts_) {
-        const Box box = box_to_block(anchor, part.position, part.shape->box, rules_);
+        const Box box = cells_.kernels().box_in_block(anchor, part, rules_);
         columns.cover(box.min.x, box.max.x, at.x % kCellsPerSide);
         rows.cover(box.min.y, box.max.y, at.y % kCellsPerSide);
       }

@@ -64,38 +64,10 @@ class SphereWalk {
     }
   }
 
-  /// Adds the land cells under the spheres, each taken as a square that reaches no further than the next cell.
+  /// Doing it again would add nothing.
   void add_outside_cells() {
-    if (std::exchange(outside_done_, true)) return;
-    for (const Sphere& sphere : search_.spheres) {
-      const auto [cell, center] = adjust_to_outside(search_.start, sphere.center);
-      if (cell == CellId::nowhere) return;
-      const auto within_cell = [](float c) { return c - (std::floor(c / kCellSide) * kCellSide); };
-      const float x = within_cell(center.x);
-      const float y = within_cell(center.y);
-      const bool north = y > kCellSide - sphere.radius;
-      const bool south = y < sphere.radius;
-      const GridPoint at = cell_id_to_grid(cell);
-      const auto add_north_and_south = [&](int column) {
-        if (north) add_land_cell({column, at.y + 1});
-        if (south) add_land_cell({column, at.y - 1});
-      };
-
-      add_land_cell(at);
-      if (x > kCellSide - sphere.radius) {
-        add_land_cell({at.x + 1, at.y});
-        add_north_and_south(at.x + 1);
-      }
-      if (x < sphere.radius) {
-        add_land_cell({at.x - 1, at.y});
-        add_north_and_south(at.x - 1);
-      }
-      add_north_and_south(at.x);
-    }
-  }
-
-  void add_land_cell(GridPoint point) {
-    if (const Cell* cell = cells_.cell(grid_to_cell_id(point))) list_.add(cell->id, cell);
+    if (!std::exchange(outside_done_, true))
+      cells_.kernels().add_outside_cells(cells_, search_.start, search_.spheres, list_);
   }
 
   /// The first room that holds the first sphere's centre, and otherwise the last such land cell.
@@ -104,7 +76,7 @@ class SphereWalk {
     for (const CellList::Entry& entry : list_) {
       if (entry.cell == nullptr) continue;
       const Vec center = search_.spheres.front().center - block_offset(search_.start, entry.key);
-      if (!point_in_cell(*entry.cell, center, rules_)) continue;
+      if (!point_in_cell(cells_.kernels(), *entry.cell, center, rules_)) continue;
       answer = entry.key;
       if (is_indoor(entry.key)) break;
     }
@@ -137,9 +109,9 @@ class SphereWalk {
 
 }  // namespace
 
-bool point_in_cell(const Cell& cell, Vec point, Rules rules) {
+bool point_in_cell(Kernels& kernels, const Cell& cell, Vec point, Rules rules) {
   if (is_indoor(cell.id)) return as_room(cell).contains(point, rules);
-  return as_land(cell).patch().find_terrain_poly(point).has_value();
+  return kernels.find_terrain_poly(as_land(cell), point).has_value();
 }
 
 CellsFound find_cell_list(CellFinder& cells, const SphereSearch& search, CellList& list, Rules rules) {

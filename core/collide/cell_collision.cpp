@@ -7,7 +7,7 @@ namespace {
 
 Outcome collide_with_room(Transition& t, const Room& room) {
   t.path.obstruction_ethereal = false;
-  t.path.cache_local_space_sphere(room.position, 1);
+  t.kernels->enter_room(t, room);
   const Outcome outcome = query_tree(t, *room.physics_tree, {.cell = room.id}, 1);
   if (outcome != Outcome::ok) note_environment_hit(t);
   return outcome;
@@ -32,11 +32,17 @@ Outcome collide_with_objects(Transition& t, const Cell& cell) {
   const std::span<const Scene::Registration> dynamic = t.scene->objects_in(cell.id);
   const std::size_t statics = cell.statics.size();
   const std::size_t count = statics + dynamic.size();
+  std::optional<Box> near;  // The mover's surroundings, until a test may have moved it.
   for (std::size_t tested = 0; tested < count; ++tested) {
     const std::size_t i = t.rules.has(Rule::objects_first_to_last) ? tested : count - 1 - tested;
     const Object& object = i < statics ? *cell.statics[i] : *dynamic[i - statics].object;
     if (object.id == t.mover.id) continue;  // So a mover with the id 0 passes through all statics.
+    if (i < statics && landblock_of(object.position.cell) == landblock_of(t.path.check_pos.cell)) {
+      if (!near) near = t.kernels->surroundings(t);
+      if (are_apart(*near, object.extent)) continue;
+    }
 
+    near.reset();
     const Outcome outcome = collide_with_object(t, object);
     if (outcome == Outcome::ok) continue;
     const bool shares_place = t.path.insert_type == InsertType::placement && object.state.has(ObjectFlag::ethereal);
@@ -56,16 +62,8 @@ Outcome query_tree(Transition& t, const PhysicsTree& tree, TreeId id, float scal
 
 Outcome collide_with_part(Transition& t, const Part& part) {
   const Shape& shape = *part.shape;
-  if (!shape.tree) return Outcome::ok;
-  t.path.cache_local_space_sphere(part.position, part.scale);
-  for (std::size_t i = 0; i < t.path.sphere_count(); ++i) {
-    const Sphere& sphere = t.path.local_space_sphere[i];
-    const float reach = shape.bound.radius + sphere.radius;
-    if (length_sq(shape.bound.center - sphere.center) - (reach * reach) < kEpsilon) {
-      return query_tree(t, *shape.tree, {.shape = shape.id}, part.scale);
-    }
-  }
-  return Outcome::ok;
+  if (!shape.tree || !t.kernels->enter_part(t, part)) return Outcome::ok;
+  return query_tree(t, *shape.tree, {.shape = shape.id}, part.scale);
 }
 
 Outcome collide_with_cell(Transition& t, const Cell& cell) {

@@ -187,7 +187,7 @@ class CylinderObstacle {
 }  // namespace
 
 Outcome collide_with_cylinder(Transition& t, const Cylinder& cylinder, const Position& owner, float scale) {
-  t.path.cache_local_space_sphere(owner, 1);
+  t.kernels->enter_cylinder(t, owner);
   CylinderObstacle obstacle(t, {point_to_block(t.path.check_pos, owner, cylinder.base * scale), cylinder.radius * scale,
                                 cylinder.height * scale});
   return respond(t.path, obstacle_test(t), obstacle);

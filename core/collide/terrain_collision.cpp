@@ -80,7 +80,7 @@ Outcome collide_with_terrain(Transition& t, const LandCell& cell) {
   const Patch& patch = cell.patch();
   const Vec shift = block_offset(t.path.check_pos.cell, cell.id);
   const Vec low_point = t.path.global_low_point - shift;
-  const std::optional<std::size_t> triangle = patch.find_terrain_poly(low_point);
+  const std::optional<std::size_t> triangle = t.kernels->find_terrain_poly(cell, low_point);
   if (!triangle) return Outcome::ok;
   if (is_barred_by_sea(t, *cell.terrain)) return Outcome::collided;
 

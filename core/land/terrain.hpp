@@ -28,6 +28,8 @@ class Patch {
   [[nodiscard]] std::array<Vec, 3> triangle(std::size_t which) const;
   [[nodiscard]] const Plane& plane(std::size_t which) const { return planes_[which]; }
   [[nodiscard]] bool is_cut_sw_to_ne() const { return sw_to_ne_; }
+  [[nodiscard]] float west() const { return west_; }
+  [[nodiscard]] float south() const { return south_; }
   [[nodiscard]] WaterType water_type() const;
 
   /// The first triangle that covers the point in plan view. Edges count, with no tolerance.

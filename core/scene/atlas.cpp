@@ -29,6 +29,8 @@ class WholeAtlas final : public Atlas {
     return kept_.try_emplace(id, std::move(model)).first->second;
   }
 
+  std::unique_ptr<Kernels> kernels() const override { return models_.storage().kernels(); }
+
  private:
   Models models_;
   std::map<LandblockId, std::shared_ptr<const Landblock>> landblocks_;
@@ -47,6 +49,8 @@ class OnDemandAtlas final : public Atlas {
   }
 
   std::shared_ptr<const Model> model(ModelId id) const override { return models_.model(id); }
+
+  std::unique_ptr<Kernels> kernels() const override { return models_.storage().kernels(); }
 
  private:
   static constexpr std::size_t kLandblocksKept = 128;

@@ -16,6 +16,9 @@ class Atlas {
 
   /// Throws if the world has no such shape or setup.
   [[nodiscard]] virtual std::shared_ptr<const Model> model(ModelId id) const = 0;
+
+  /// New kernels for one thread: those of its storage. The plain ones serve any.
+  [[nodiscard]] virtual std::unique_ptr<Kernels> kernels() const { return std::make_unique<Kernels>(); }
 };
 
 /// Loads a storage that has a load order at once. Any other is loaded a landblock at a time as it is touched, and only

@@ -24,7 +24,7 @@ struct Draft {
 /// Loading is recursive: looking a room up loads it, in the middle of whatever asked.
 class Loader final : public CellFinder {
  public:
-  Loader(const Models& models, Rules rules) : models_(models), rules_(rules) {}
+  Loader(const Models& models, Rules rules) : CellFinder(models.storage().kernels()), models_(models), rules_(rules) {}
 
   /// Builds the terrain, after which the landblock exists. Returns false if the world lacks it.
   bool add(LandblockId id) {
@@ -141,13 +141,14 @@ class Loader final : public CellFinder {
   }
 
   [[nodiscard]] std::shared_ptr<Static> make_static(StaticName name, ModelId model, const Position& position,
-                                                    float late_scale) const {
+                                                    float late_scale) {
     auto made = std::make_shared<Static>(Static{name, models_.model(model)});
     made->object.set_model(*made->model);
     made->object.state.set(ObjectFlag::is_static);
     made->object.position = position;
     made->object.update_parts();
     made->object.set_scale(late_scale);
+    made->object.extent = kernels().extent_of(made->object);
     return made;
   }
 

@@ -7,7 +7,8 @@
 
 namespace samestep {
 
-Scene::Scene(std::shared_ptr<const Atlas> atlas, Rules rules) : atlas_(std::move(atlas)), rules_(rules) {}
+Scene::Scene(std::shared_ptr<const Atlas> atlas, Rules rules)
+    : CellFinder(atlas->kernels()), atlas_(std::move(atlas)), rules_(rules) {}
 
 const Landblock* Scene::find_landblock(LandblockId id) {
   auto found = landblocks_.find(id);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/cells/cell.hpp"
+#include "core/cells/kernels.hpp"
 
 namespace samestep {
 
@@ -39,6 +39,9 @@ class Storage {
 
   /// None for a world that is loaded on demand, which behaves as if loaded in ascending order of id.
   [[nodiscard]] virtual std::optional<LoadOrder> load_order() const = 0;
+
+  /// New kernels for one thread.
+  [[nodiscard]] virtual std::unique_ptr<Kernels> kernels() const { return std::make_unique<Kernels>(); }
 };
 
 }  // namespace samestep

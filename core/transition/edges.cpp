@@ -7,7 +7,7 @@ namespace samestep {
 namespace {
 
 void go_back(Transition& t) {
-  t.path.restore_check_pos();
+  t.restore_check_pos();
   t.contact.drop_contact();
 }
 
@@ -46,9 +46,9 @@ EdgeSlide done_if_collided(Outcome outcome) { return {outcome == Outcome::collid
 EdgeSlide at_steep_ground(Transition& t) {
   const bool moves = t.rules.has(Rule::edge_slide_moves);
   t.path.walkable.reset();
-  if (moves) t.path.restore_check_pos();
+  if (moves) t.restore_check_pos();
   const Outcome outcome = cliff_slide(t);
-  if (!moves) t.path.restore_check_pos();
+  if (!moves) t.restore_check_pos();
   t.contact.drop_contact();
   return {false, outcome};
 }

@@ -38,9 +38,9 @@ bool probe_below(Transition& t, float least_z) {
 
   path.check_walkable = false;
   if (t.rules.has(Rule::own_walkable_backup)) {
-    path.set_check_pos(position, cell);
+    t.set_check_pos(position, cell);
   } else {
-    path.restore_check_pos();
+    t.restore_check_pos();
   }
   return hit;
 }
@@ -112,7 +112,7 @@ bool step_up(Transition& t, Vec normal) {
     const bool found = step_down(t, search);
     path.step_up = false;
     path.walkable.reset();
-    if (!found) path.restore_check_pos();
+    if (!found) t.restore_check_pos();
     return found;
   });
 }
@@ -131,7 +131,7 @@ Outcome resolve_landing(Transition& t, int attempts) {
   t.path.walkable.reset();
   if (holds) return Outcome::ok;
 
-  t.path.restore_check_pos();
+  t.restore_check_pos();
   contact.drop_contact();
   if (contact.last_known_contact_plane_valid) {
     contact.last_known_contact_plane_valid = false;

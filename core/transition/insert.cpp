@@ -51,11 +51,12 @@ Outcome collide_in_id_order(Transition& t, std::optional<CellId> skip) {
 }
 
 /// The foot's centre is in no cell. Unless that is off the map the mover goes on, and meets nothing from here on.
-Outcome leave_all_cells(Path& path) {
+Outcome leave_all_cells(Transition& t) {
+  const Path& path = t.path;
   if (path.step_down) return Outcome::collided;
   const Position position = is_indoor(path.check_pos.cell) ? path.check_pos : adjust_to_outside(path.check_pos);
   if (position.cell == CellId::nowhere) return Outcome::collided;
-  path.set_check_pos(position, std::nullopt);
+  t.set_check_pos(position, std::nullopt);
   return Outcome::ok;
 }
 
@@ -110,7 +111,7 @@ Outcome check_other_cells(Transition& t, std::optional<CellId> skip) {
     if (outcome != Outcome::ok) return outcome;
 
     t.path.check_cell = home;
-    if (!home) return leave_all_cells(t.path);
+    if (!home) return leave_all_cells(t);
     t.path.adjust_check_pos(*home);
     return Outcome::ok;
   });

@@ -18,9 +18,9 @@ Outcome insert_in_place(Transition& t) {
   return outcome == Outcome::ok ? check_other_cells(t, cell) : outcome;
 }
 
-bool accept_if_free(Path& path, Outcome outcome) {
-  if (!path.check_cell || outcome != Outcome::ok) return false;
-  path.accept_check_pos();
+bool accept_if_free(Transition& t, Outcome outcome) {
+  if (!t.path.check_cell || outcome != Outcome::ok) return false;
+  t.accept_check_pos();
   return true;
 }
 
@@ -28,7 +28,7 @@ bool accept_if_free(Path& path, Outcome outcome) {
 bool push_out_of_solids(Transition& t) {
   Outcome outcome = insert_in_place(t);
   if (t.path.check_cell && (outcome == Outcome::adjusted || outcome == Outcome::slid)) outcome = insert_in_place(t);
-  return accept_if_free(t.path, outcome);
+  return accept_if_free(t, outcome);
 }
 
 /// Quirk: ACE meant to forget all of a refused try, but forgets only the list of objects.
@@ -58,7 +58,7 @@ bool try_ring(Transition& t, float distance, int count) {
   const float turn = 360 / static_cast<float>(count);
   Quat heading;
   for (int i = 0; i < count; ++i) {
-    path.revert_check_pos();
+    t.revert_check_pos();
     heading = set_heading(heading, turn * static_cast<float>(i));
     path.global_offset = adjust_offset(t, get_vector_heading(heading) * distance);
     if (!(length(path.global_offset) >= kEpsilon)) continue;
@@ -73,7 +73,7 @@ bool search_for_room(Transition& t) {
   constexpr float kSmallRadius = 0.125F;
   constexpr float kLeastSpacing = 0.48F;  // Of the rings, for all but small movers.
 
-  t.path.revert_check_pos();
+  t.revert_check_pos();
   if (candidate_fits(t)) return true;
   if (!t.path.placement_allows_sliding) return false;
 
@@ -112,7 +112,7 @@ void settle_on_ground(Transition& t) {
   path.backup = path.insert_type;
   path.insert_type = InsertType::transition;
   if (!seek_ground(t, search)) {
-    path.restore_check_pos();
+    t.restore_check_pos();
     t.contact.drop_contact();
   }
   path.insert_type = path.backup;
@@ -124,7 +124,7 @@ void settle_on_ground(Transition& t) {
 Outcome validate_placement_transition(Transition& t, Outcome outcome) {
   if (!t.path.check_cell) return Outcome::collided;
   if (outcome == Outcome::ok) {
-    t.path.accept_check_pos();
+    t.accept_check_pos();
   } else if (outcome != Outcome::invalid && t.path.placement_allows_sliding) {
     forget_refused_try(t);
   }
@@ -132,13 +132,13 @@ Outcome validate_placement_transition(Transition& t, Outcome outcome) {
 }
 
 bool find_placement_position(Transition& t) {
-  t.path.revert_check_pos();
+  t.revert_check_pos();
   t.path.insert_type = InsertType::initial_placement;
   if (!push_out_of_solids(t)) return false;
   t.path.insert_type = InsertType::placement;
   if (!search_for_room(t)) return false;
   if (t.mover.follows_ground()) settle_on_ground(t);
-  return accept_if_free(t.path, Outcome::ok);
+  return accept_if_free(t, Outcome::ok);
 }
 
 }  // namespace samestep

@@ -5,12 +5,6 @@
 namespace samestep {
 namespace {
 
-void refresh_curr_centers(Path& path) {
-  for (std::size_t i = 0; i < path.sphere_count(); ++i) {
-    path.global_curr_center[i] = local_to_global(path.cur_pos.frame(), path.local_sphere[i].center);
-  }
-}
-
 Vec unit_or_zero(Vec v) { return try_normalize(v).value_or(Vec{}); }
 
 }  // namespace
@@ -32,37 +26,19 @@ void Path::init_path(std::optional<CellId> cell, const std::optional<Position>& 
   end_pos = end;
   insert_type = begin ? InsertType::transition : InsertType::placement;
   cur_pos = begin.value_or(end);
-  refresh_curr_centers(*this);
 }
 
-void Path::add_offset_to_check_pos(Vec offset) {
-  check_pos.origin += offset;
-  shift_spheres(offset);
-}
-
-void Path::shift_spheres(Vec offset) {
-  for (std::size_t i = 0; i < sphere_count(); ++i) global_sphere[i].center += offset;
-  global_low_point += offset;
-}
-
-void Path::set_check_pos(const Position& position, std::optional<CellId> cell) {
-  check_pos = position;
-  check_cell = cell;
+void Path::place_spheres() {
   for (std::size_t i = 0; i < sphere_count(); ++i) {
     global_sphere[i] = {local_to_global(check_pos.frame(), local_sphere[i].center), local_sphere[i].radius};
   }
   global_low_point = local_to_global(check_pos.frame(), local_low_point);
 }
 
-void Path::save_check_pos() {
-  backup_check_pos = check_pos;
-  backup_cell = check_cell;
-}
-
-void Path::accept_check_pos() {
-  cur_pos = check_pos;
-  cur_cell = check_cell;
-  refresh_curr_centers(*this);
+void Path::place_curr_centers() {
+  for (std::size_t i = 0; i < sphere_count(); ++i) {
+    global_curr_center[i] = local_to_global(cur_pos.frame(), local_sphere[i].center);
+  }
 }
 
 void Path::adjust_check_pos(CellId cell) {

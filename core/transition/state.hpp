@@ -171,19 +171,29 @@ struct Path {
   /// Takes the first two of `spheres`, or a small dummy if there are none.
   void init_sphere(std::span<const Sphere> spheres, float scale);
 
-  /// Comes after `init_sphere`. Without `begin` the move is a placement at `end`.
+  /// Without `begin` the move is a placement at `end`.
   void init_path(std::optional<CellId> cell, const std::optional<Position>& begin, const Position& end);
 
-  /// Moves the candidate and shifts its spheres, which rounds differently from placing them afresh.
-  void add_offset_to_check_pos(Vec offset);
-  void shift_spheres(Vec offset);
+  /// Places the spheres afresh at the candidate, and their centres at the last accepted position.
+  void place_spheres();
+  void place_curr_centers();
 
-  /// Puts the candidate somewhere and places its spheres afresh.
-  void set_check_pos(const Position& position, std::optional<CellId> cell);
-  void save_check_pos();
-  void restore_check_pos() { set_check_pos(backup_check_pos, backup_cell); }
-  void revert_check_pos() { set_check_pos(cur_pos, cur_cell); }
-  void accept_check_pos();
+  /// Moves the candidate and shifts its spheres, which rounds differently from placing them afresh.
+  void add_offset_to_check_pos(Vec offset) {
+    check_pos.origin += offset;
+    shift_spheres(offset);
+  }
+
+  void shift_spheres(Vec offset) {
+    global_sphere[kFoot].center += offset;
+    if (has_head()) global_sphere[kHead].center += offset;
+    global_low_point += offset;
+  }
+
+  void save_check_pos() {
+    backup_check_pos = check_pos;
+    backup_cell = check_cell;
+  }
 
   /// Moves the candidate into another cell.
   /// Quirk: the coordinates are converted for a land cell, but not for a room of another landblock.

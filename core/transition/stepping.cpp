@@ -75,7 +75,7 @@ bool take_step_back(Transition& t) {
     }
   }
   if (!contact.collision_normal_valid) t.set_collision_normal(kUp);
-  t.path.revert_check_pos();
+  t.revert_check_pos();
   build_cell_array(t);
   return stands;
 }
@@ -118,8 +118,8 @@ Outcome validate_transition(Transition& t, Outcome outcome) {
     bool progress = false;
     if (outcome == Outcome::ok) {
       progress = !positions_equal(t.path.check_pos, t.path.cur_pos);
-      t.path.accept_check_pos();
-      t.path.revert_check_pos();
+      t.accept_check_pos();
+      t.revert_check_pos();
     } else if (outcome != Outcome::invalid) {
       progress = take_step_back(t);
     }
@@ -184,7 +184,7 @@ bool find_transitional_position(Transition& t) {
   if (plan.count > (t.rules.has(Rule::tidy_transition) ? kMaxStepsWhenTidy : kMaxSteps)) return false;
 
   if (t.mover.has(MoverFlag::free_rotate)) path.cur_pos.orientation = quat_normalize(path.end_pos->orientation);
-  path.revert_check_pos();
+  t.revert_check_pos();
   if (plan.count > 0) return take_steps(t, plan);
 
   // A turn on the spot tests nothing.

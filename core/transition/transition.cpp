@@ -14,7 +14,9 @@ void Transition::reset(Scene& new_scene, Tracer* new_tracer) {
   stop_velocity = false;
   walkable_polygon = {};
   sorted_cells.clear();
+  whole_move = false;
   scene = &new_scene;
+  kernels = &new_scene.kernels();
   rules = new_scene.rules();
   tracer = new_tracer;
 }
@@ -29,6 +31,8 @@ void Transition::set_walkable(const Sphere& foot, const Polygon& polygon, TreeId
 }
 
 bool find_valid_position(Transition& t) {
+  t.whole_move = t.tracer == nullptr;
+  t.kernels->place_curr_centers(t.path);
   return traced(t, {Step::find_valid_position}, [&] {
     return t.path.insert_type == InsertType::transition ? find_transitional_position(t) : find_placement_position(t);
   });

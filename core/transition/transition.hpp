@@ -11,7 +11,7 @@
 /// A placement has no begin position: it looks for room near the end position instead (placement.cpp).
 #pragma once
 
-#include "core/cells/cell_list.hpp"
+#include "core/cells/kernels.hpp"
 #include "core/transition/state.hpp"
 #include "core/transition/tracer.hpp"
 
@@ -29,12 +29,31 @@ struct Transition {
   Polygon walkable_polygon;               ///< The geometry of `path.walkable`, while there is one.
   std::vector<const Cell*> sorted_cells;  ///< A stack of copies of `cell_array`, for `Rule::cells_by_id`.
 
+  /// Only the results of a whole move will be read, not what is left in `path`, and nobody is tracing its calls.
+  bool whole_move = false;
+
   Scene* scene = nullptr;
+  Kernels* kernels = nullptr;
   Rules rules;
   Tracer* tracer = nullptr;
 
   /// Makes it a fresh transition in `new_scene`. Only memory is kept.
   void reset(Scene& new_scene, Tracer* new_tracer);
+
+  /// Puts the candidate somewhere and places its spheres afresh.
+  void set_check_pos(const Position& position, std::optional<CellId> cell) {
+    path.check_pos = position;
+    path.check_cell = cell;
+    kernels->place_spheres(path);
+  }
+  void restore_check_pos() { set_check_pos(path.backup_check_pos, path.backup_cell); }
+  void revert_check_pos() { set_check_pos(path.cur_pos, path.cur_cell); }
+
+  void accept_check_pos() {
+    path.cur_pos = path.check_pos;
+    path.cur_cell = path.check_cell;
+    kernels->place_curr_centers(path);
+  }
 
   void set_collision_normal(Vec normal) { contact.set_collision_normal(normal, rules); }
 

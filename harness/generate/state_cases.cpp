@@ -80,7 +80,9 @@ std::size_t draw_state(Rng& rng, const State& state, CellId cell, const Sphere& 
   state.mover = draw_mover(rng, draw_role(rng), radius);
   state.path.init_sphere({spheres.data(), count}, 1);
   state.path.init_path(std::nullopt, begin, end);
-  state.path.set_check_pos(end, std::nullopt);
+  state.path.place_curr_centers();
+  state.path.check_pos = end;
+  state.path.place_spheres();
   state.path.global_sphere[aimed] = sphere;
   if (begin.cell == cell) state.path.global_curr_center[aimed] = sphere.center - movement;
   state.path.global_offset = movement;

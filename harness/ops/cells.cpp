@@ -86,7 +86,8 @@ void add_cell_ops(OpTable& table) {
           [](Engine& engine, const auto& in, auto& out) { find_cell_list(engine, in, out); })
       .outcome([](const auto& /*in*/, const auto& out) { return whereabouts(out.containing_cell); });
   table.value<CellPoint>("point_in_cell", "Whether a cell contains a point.", [](const auto& in, Engine& engine) {
-    return point_in_cell(engine.scene().existing_cell(in.cell), in.point, engine.rules());
+    Scene& scene = engine.scene();
+    return point_in_cell(scene.kernels(), scene.existing_cell(in.cell), in.point, engine.rules());
   });
   table
       .function<AdjustPositionIn>(

@@ -34,12 +34,12 @@ struct WordWriter {
 
   /// Processors disagree on the sign and payload of a NaN, so all are written as one.
   void floats(const void* values, std::size_t n) {
-    constexpr std::int32_t kInfinity = 0x7F800000;
+    constexpr std::int32_t kInfinityBits = 0x7F800000;
     constexpr std::int32_t kNan = 0x7FC00000;
     for (std::size_t i = 0; i < n; ++i) {
       std::int32_t bits = 0;
       std::memcpy(&bits, static_cast<const float*>(values) + i, sizeof bits);
-      *next++ = static_cast<std::uint32_t>((bits & 0x7FFFFFFF) > kInfinity ? kNan : bits);
+      *next++ = static_cast<std::uint32_t>((bits & 0x7FFFFFFF) > kInfinityBits ? kNan : bits);
     }
   }
 };
