@@ -1,5 +1,7 @@
 #include "core/collide/cell_collision.hpp"
 
+#include <utility>
+
 #include "core/scene/scene.hpp"
 
 namespace samestep {
@@ -32,17 +34,18 @@ Outcome collide_with_objects(Transition& t, const Cell& cell) {
   const std::span<const Scene::Registration> dynamic = t.scene->objects_in(cell.id);
   const std::size_t statics = cell.statics.size();
   const std::size_t count = statics + dynamic.size();
-  std::optional<Box> near;  // The mover's surroundings, until a test may have moved it.
+  Box surroundings;
+  bool may_have_moved = true;
   for (std::size_t tested = 0; tested < count; ++tested) {
     const std::size_t i = t.rules.has(Rule::objects_first_to_last) ? tested : count - 1 - tested;
     const Object& object = i < statics ? *cell.statics[i] : *dynamic[i - statics].object;
     if (object.id == t.mover.id) continue;  // So a mover with the id 0 passes through all statics.
     if (i < statics && landblock_of(object.position.cell) == landblock_of(t.path.check_pos.cell)) {
-      if (!near) near = t.kernels->surroundings(t);
-      if (are_apart(*near, object.extent)) continue;
+      if (std::exchange(may_have_moved, false)) surroundings = t.kernels->surroundings(t);
+      if (are_apart(surroundings, object.extent)) continue;
     }
 
-    near.reset();
+    may_have_moved = true;
     const Outcome outcome = collide_with_object(t, object);
     if (outcome == Outcome::ok) continue;
     const bool shares_place = t.path.insert_type == InsertType::placement && object.state.has(ObjectFlag::ethereal);

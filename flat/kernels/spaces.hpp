@@ -14,10 +14,7 @@ namespace samestep::flat {
 
 /// `block_offset`, which is added even when it is zero.
 [[nodiscard]] inline Lanes offset_lanes(CellId from, CellId to) {
-  if (landblock_of(from) == landblock_of(to)) [[likely]] {
-    return {0.0F};
-  }
-  return lanes_of(block_offset(from, to));
+  return landblock_of(from) == landblock_of(to) ? Lanes(0.0F) : lanes_of(block_offset(from, to));
 }
 
 /// `rotate` of four vectors at once. The products with the 1 that a vector rides with are exact, and are left out; the
