@@ -6,7 +6,7 @@
 # place of their namesakes in the static libraries.
 function(samestep_copy name)
   add_library(${name}_sources OBJECT EXCLUDE_FROM_ALL ${ARGN})
-  target_link_libraries(${name}_sources PRIVATE samestep::harness deps::xxhash)
+  target_link_libraries(${name}_sources PRIVATE samestep::harness deps::xxhash deps::xsimd)
   set_target_properties(${name}_sources PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
   add_library(${name}_copy SHARED EXCLUDE_FROM_ALL copy.cpp)

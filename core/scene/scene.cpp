@@ -92,6 +92,7 @@ DynamicObject* Scene::find_object(ObjectId id) {
 }
 
 std::span<const Scene::Registration> Scene::objects_in(CellId cell) const {
+  if (registrations_.empty()) return {};
   return std::ranges::equal_range(registrations_, cell, {}, &Registration::cell);
 }
 

@@ -62,7 +62,8 @@ void poison(Transition& t) {
   static const Cell kBadCell{CellId{0xFFFFFFFF}};
   static const Vec kBadCorners[5];
   static DeafTracer deaf;
-  auto& [mover, path, contact, cell_array, stop_velocity, walkable_polygon, sorted_cells, scene, rules, tracer] = t;
+  auto& [mover, path, contact, cell_array, stop_velocity, walkable_polygon, sorted_cells, whole_move, scene, kernels,
+         rules, tracer] = t;
   poison_every_field(mover);
   poison_every_field(path);
   poison_every_field(contact);
@@ -71,7 +72,9 @@ void poison(Transition& t) {
   stop_velocity = true;
   walkable_polygon = {{{1, 2, 3}, 4}, kBadCorners, PolygonId{5}};
   sorted_cells.assign(50, &kBadCell);
+  whole_move = true;
   scene = nullptr;
+  kernels = nullptr;
   rules = {~rules.bits};
   tracer = &deaf;
 }
@@ -97,7 +100,8 @@ TEST_CASE("scratch: a poisoned transition comes back as new, in the same buffers
 
   const Engine::Lease t = engine->lease();
   CHECK(buffers_of(*t) == buffers);
-  auto& [mover, path, contact, cell_array, stop_velocity, walkable_polygon, sorted_cells, scene, rules, tracer] = *t;
+  auto& [mover, path, contact, cell_array, stop_velocity, walkable_polygon, sorted_cells, whole_move, scene, kernels,
+         rules, tracer] = *t;
   CHECK(first_difference(mover, {}) == "");
   CHECK(first_difference(path, {}) == "");
   CHECK(first_difference(contact, {}) == "");
@@ -111,7 +115,9 @@ TEST_CASE("scratch: a poisoned transition comes back as new, in the same buffers
   CHECK(vertices.empty());
   CHECK(id == PolygonId{});
   CHECK(sorted_cells.empty());
+  CHECK_FALSE(whole_move);
   CHECK(scene == &engine->scene());
+  CHECK(kernels == &scene->kernels());
   CHECK(rules == engine->rules());
   CHECK(tracer == nullptr);
 }
