@@ -3,6 +3,7 @@ project(samestep VERSION 0.1.0 LANGUAGES CXX)
 
 option(SAMESTEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SAMESTEP_PYTHON "Build the Python extension module" OFF)
+option(SAMESTEP_PRECOMPILE "Precompile the standard headers: quicker, but of no use to ccache or clang-tidy" OFF)
 option(SAMESTEP_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -15,7 +16,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_program(SAMESTEP_CCACHE ccache)
-if(SAMESTEP_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+if(SAMESTEP_CCACHE AND NOT SAMESTEP_PRECOMPILE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${SAMESTEP_CCACHE})
 endif()
 

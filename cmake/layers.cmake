@@ -29,6 +29,10 @@ function(samestep_layer name)
   target_compile_features(samestep_${name} PUBLIC cxx_std_20)
   target_link_libraries(samestep_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   samestep_warnings(samestep_${name})
+  if(SAMESTEP_PRECOMPILE)
+    target_precompile_headers(samestep_${name} PRIVATE <algorithm> <array> <cmath> <filesystem> <functional> <map>
+                              <memory> <mutex> <optional> <set> <span> <string> <variant> <vector>)
+  endif()
 
   if(SAMESTEP_TESTS AND tests)
     add_executable(${name}_tests ${tests})
