@@ -79,7 +79,9 @@ class ArtifactMaker {
   }
 
   void take(Shrunk shrunk, const world::World* shrunk_world) {
+    const std::string course = course_of(pair_.comparison, artifact_.mismatch);
     artifact_.mismatch = std::move(shrunk.mismatch);
+    if (course != course_of(pair_.comparison, artifact_.mismatch)) note("In the case as it was found, " + course + ".");
     if (shrunk.cut_short) {
       note("Shrinking was cut short. `samestep shrink` takes it further.");
     } else {

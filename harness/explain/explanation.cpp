@@ -164,15 +164,6 @@ class Observer {
   std::string candidate_;
 };
 
-std::string course_of(const AnsweredCase& mismatch, std::size_t tick) {
-  const auto& a = static_cast<const TrajectoryOut*>(mismatch.reference.output.get())->ticks;
-  const auto& b = static_cast<const TrajectoryOut*>(mismatch.candidate.output.get())->ticks;
-  const std::string start = formatted("the bodies part in ticks[{}] of {}", tick, a.size());
-  if (!is_on_map(landblock_of(a.back().cell)) || !is_on_map(landblock_of(b.back().cell))) return start;
-  const float apart = distance(Position{a.back().cell, a.back().origin}, Position{b.back().cell, b.back().origin});
-  return apart == 0 ? start + ", and end in the same place" : formatted("{}, and end {:.3g} m apart", start, apart);
-}
-
 /// Spoils the geometry in each way that a careless bake is known to, and names those that give the candidate's output.
 std::vector<std::string> likenesses_of(const Trial& trial, const AnsweredCase& mismatch) {
   std::vector<std::string> likenesses;
@@ -212,6 +203,18 @@ std::optional<AnsweredCase> descend(Trial& trial, const AnsweredCase& mismatch) 
   return LadderSearch(trial).lowest_below(Case(*mismatch.op, mismatch.input.get()));
 }
 
+std::string course_of(const Comparison& comparison, const AnsweredCase& mismatch) {
+  if (mismatch.op->name != "trajectory" || !mismatch.has_outputs()) return {};
+  const std::optional<std::size_t> tick = parting_of(comparison, mismatch).tick;
+  if (!tick) return {};
+  const auto& a = static_cast<const TrajectoryOut*>(mismatch.reference.output.get())->ticks;
+  const auto& b = static_cast<const TrajectoryOut*>(mismatch.candidate.output.get())->ticks;
+  const std::string start = formatted("the bodies part in ticks[{}] of {}", *tick, a.size());
+  if (!is_on_map(landblock_of(a.back().cell)) || !is_on_map(landblock_of(b.back().cell))) return start;
+  const float apart = distance(Position{a.back().cell, a.back().origin}, Position{b.back().cell, b.back().origin});
+  return apart == 0 ? start + ", and end in the same place" : formatted("{}, and end {:.3g} m apart", start, apart);
+}
+
 Explanation explain(Trial& trial, const AnsweredCase& mismatch) {
   const Comparison& comparison = trial.pair().comparison;
   Explanation explanation{.traces = trial.traces(mismatch)};
@@ -230,7 +233,7 @@ Explanation explain(Trial& trial, const AnsweredCase& mismatch) {
     }
     explanation.looks_like = {look};
     for (std::string& likeness : likenesses_of(trial, mismatch)) explanation.looks_like.push_back(std::move(likeness));
-    if (mismatch.op->name == "trajectory" && parting.tick) explanation.course = course_of(mismatch, *parting.tick);
+    explanation.course = course_of(comparison, mismatch);
   }
   explanation.lines_before = cut_down(explanation.traces);
   return explanation;

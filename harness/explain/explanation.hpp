@@ -33,6 +33,9 @@ struct Explanation {
 /// it agrees on all that it can compare. This needs no traces from either side.
 [[nodiscard]] std::optional<AnsweredCase> descend(Trial& trial, const AnsweredCase& mismatch);
 
+/// "the bodies part in ticks[41] of 90, and end 0.25 m apart". Empty unless it is a trajectory with a differing tick.
+[[nodiscard]] std::string course_of(const Comparison& comparison, const AnsweredCase& mismatch);
+
 /// A name short enough for a table: the implementation's own, or else `role`.
 [[nodiscard]] std::string label_for(std::string_view name, std::string_view role);
 

@@ -12,6 +12,9 @@ namespace {
 /// A smaller world can free the input, and the other way round, but seldom more often than this.
 constexpr int kRounds = 3;
 
+/// Enough to bring the longest move down to one step.
+constexpr int kMostCuts = 24;
+
 /// A trajectory that starts where `whole` stands before tick `first`, and ends with tick `last`. A body's clock and its
 /// own cell list are in no input, so this is only a guess at the same mismatch.
 TrajectoryIn stretch_of(const TrajectoryIn& whole, const TrajectoryOut& states, std::size_t first, std::size_t last) {
@@ -59,6 +62,12 @@ class Shrinker {
     }
   }
 
+  /// Cuts a move down to the part in which the two differ: its start, or the rest from where the reference stands then.
+  void shorten_move() {
+    if (best_.op->name != "transition") return;
+    for (int cuts = 0; cuts < kMostCuts && (cut_move(0.5F) || cut_move(0.25F) || cut_move(0.75F));) ++cuts;
+  }
+
   bool shrink_input() {
     Value input = best_.input;
     return reduce_input(input, [&] { return try_input(input); });
@@ -93,6 +102,27 @@ class Shrinker {
 
   bool try_input(const Value& input) { return take_step(left_.input_steps) && try_case(*trial_, input); }
 
+  bool cut_move(float share) {
+    const Op& op = *best_.op;
+    const TransitionIn whole = *static_cast<const TransitionIn*>(best_.input.get());
+    if (!is_on_map(landblock_of(whole.begin_pos.cell)) || !is_on_map(landblock_of(whole.end_pos.cell))) return false;
+    const Vec offset = get_offset(whole.begin_pos, whole.end_pos);
+    if (whole.spheres.empty() || !(length(offset) > whole.spheres[kFoot].radius * whole.scale)) return false;
+
+    TransitionIn start = whole;
+    start.end_pos = {whole.begin_pos.cell, whole.begin_pos.origin + (offset * share), whole.end_pos.orientation};
+    if (try_input(Value(*op.input, &start))) return true;
+    if (!take_step(left_.input_steps)) return false;
+    const Reply reply = ask(trial_->reference(), op, Value(*op.input, &start));
+    const auto& midway = *static_cast<const MoveOut*>(reply.output.get());
+    if (reply.lapse || !midway.result || !midway.cur_pos) return false;
+    TransitionIn rest = whole;
+    rest.begin_pos = *midway.cur_pos;
+    rest.mover.state = midway.mover_state;
+    rest.contact = midway.contact;
+    return !positions_equal(rest.begin_pos, whole.begin_pos) && try_input(Value(*op.input, &rest));
+  }
+
   bool try_world(const world::World& world) {
     try {
       auto trial = std::make_unique<Trial>(trial_->pair(), open_in_memory(world));
@@ -119,6 +149,7 @@ class Shrinker {
 Shrunk shrink_input(Trial& trial, const AnsweredCase& mismatch, const Cause& cause, const ShrinkLimits& limits) {
   Shrinker shrinker(trial, mismatch, cause, limits);
   shrinker.isolate_tick();
+  shrinker.shorten_move();
   for (int round = 0; round < kRounds && shrinker.shrink_input();) ++round;
   return shrinker.result();
 }
@@ -128,6 +159,7 @@ Shrunk shrink(const Pair& pair, const OpenWorld& world, const AnsweredCase& mism
   Trial trial(pair, world);
   Shrinker shrinker(trial, mismatch, cause, limits);
   shrinker.isolate_tick();
+  shrinker.shorten_move();
   // The world goes first: an input that is rounded while all the geometry is there comes to rely on more of it.
   for (int round = 0; round < kRounds; ++round) {
     const bool world_is_smaller = shrinker.shrink_world();

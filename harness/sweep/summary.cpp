@@ -63,9 +63,10 @@ std::uint64_t Summary::new_mismatches() const {
 }
 
 bool Summary::worlds_differ() const {
-  return std::any_of(groups.begin(), groups.end(), [](const auto& entry) {
+  return std::any_of(groups.begin(), groups.end(), [this](const auto& entry) {
     const auto& [cause, group] = entry;
-    return !group.known && cause.nature >= Nature::decision && is_world_op(op_named(cause.op));
+    const bool is_meant = !cause.rule.empty() && !identity.tried_rules;  // Two rule sets load as they should.
+    return !group.known && !is_meant && cause.nature >= Nature::decision && is_world_op(op_named(cause.op));
   });
 }
 

@@ -102,7 +102,7 @@ struct Summary {
   /// A hash of all the candidate's outputs, in 16 hex digits.
   [[nodiscard]] std::string digest() const;
 
-  /// Whether a new mismatch shows that the two did not load the same world.
+  /// Whether a new mismatch shows that the two did not load the same world, for another reason than their rules.
   [[nodiscard]] bool worlds_differ() const;
 
   void add(const Cause& cause, const Group& more);

@@ -116,6 +116,18 @@ TEST_CASE("a trajectory shrinks to the tick in which the bodies part") {
   CHECK(with_one_tick * 2 > artifacts.size());
 }
 
+TEST_CASE("a long move shrinks to a few steps") {
+  SweepOptions options = sweep_of(built_in("fault:swap-children"), "transition", 200);
+  const auto longest = [&] {
+    std::size_t most = 0;
+    for (const Artifact& artifact : artifacts_of(options)) most = std::max(most, artifact.explanation.traces.parting().value_or(0));
+    return most;
+  };
+  const std::size_t shrunk = longest();
+  options.shrink.seconds = 0;
+  CHECK(shrunk * 2 < longest());
+}
+
 TEST_CASE("without traces, the ladder leads from a move to the tree query at fault") {
   const auto candidate = std::make_shared<Altered>(nullptr, "fault:reverse-leaf-order");
   candidate->lacked_op = "find_collisions";
