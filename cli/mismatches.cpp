@@ -46,7 +46,7 @@ void print_differences(const MismatchView& view, const std::vector<Difference>& 
 }
 
 void print_lapse(std::string_view role, const Lapse& lapse) {
-  if (!lapse.missing.empty()) print_line(printable(formatted("  the {} left out {}", role, listed(lapse.missing))));
+  if (lapse.missing.size() > 1) print_line(printable(formatted("  the {} left out {}", role, listed(lapse.missing))));
   if (!lapse.earlier.empty()) print_line("  it shows after " + counted(lapse.earlier.size(), "earlier case"));
   std::vector<std::string_view> lines;
   for (std::string_view rest = lapse.details; !rest.empty();) {

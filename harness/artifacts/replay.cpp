@@ -175,7 +175,9 @@ Replay replay(const Artifact& artifact, const ReplayOptions& options) {
   const bool same_reference = same_reply(result.answered.reference, stored.reference);
   const bool same_candidate = same_reply(result.answered.candidate, stored.candidate);
   if (!same_reference) notes.emplace_back("The reference no longer gives the answer that the file stores.");
-  if (!same_candidate && result.verdict == Verdict::mismatch) {
+  if (!stored.earlier().empty() && result.ran_both) {
+    notes.emplace_back("The case ran after the earlier ones that showed leaked state.");
+  } else if (!same_candidate && result.verdict == Verdict::mismatch) {
     notes.emplace_back("The candidate differs in another way than the file stores.");
   }
   // The file knows more about a side that was not run: its trace, and its answers to the inner calls.

@@ -52,10 +52,10 @@ Cause cause_of_impacts(const ImpactOut& a, const ImpactOut& b) {
 }
 
 TEST_CASE("each fault is caught, shrunk and named, and its artifact replays from the file alone") {
-  const std::vector<std::pair<std::string, std::string>> faults{{"reverse-leaf-order", "polygons backwards"},
-                                                                {"decimal-round-trip", "decimal digits"},
-                                                                {"renormalize-planes", "length of their normal"},
-                                                                {"swap-children", "children of each node"}};
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {"reverse-leaf-order", "polygons backwards"},        {"decimal-round-trip", "decimal digits"},
+      {"renormalize-planes", "length of their normal"},    {"swap-children", "children of each node"},
+      {"negative-child-first", "planes are turned round"}, {"drop-solid-marks", "no leaf is solid"}};
   const ScratchFolder folder;
   for (const auto& fault : faults) {
     CAPTURE(fault.first);
@@ -72,6 +72,18 @@ TEST_CASE("each fault is caught, shrunk and named, and its artifact replays from
       CHECK(replay({.file = file, .candidate = built_in("flat")}).verdict == Verdict::same);
     }
   }
+}
+
+TEST_CASE("a fault in the order of loading is caught, and survives the crop") {
+  world::World world = *swept_town().source().whole();
+  for (CellRecord& room : world.cells) std::reverse(room.visible.begin(), room.visible.end());
+  SweepOptions options = sweep_of(built_in("fault:sorted-visible-cells"), "cell_contents", 100'000);
+  options.fail_fast = true;
+  const SweepResult result = sweep(open_in_memory(world), options);
+  CHECK(result.summary.worlds_differ());
+  const ScratchFolder folder;
+  const Replay again = replay({folder.write("artifact.json", to_json(result.artifacts.at(0)))});
+  CHECK(says(again.explanation.looks_like, "visible cells are sorted"));
 }
 
 TEST_CASE("a tie is told by the tree's order") {
@@ -120,7 +132,8 @@ TEST_CASE("a long move shrinks to a few steps") {
   SweepOptions options = sweep_of(built_in("fault:swap-children"), "transition", 200);
   const auto longest = [&] {
     std::size_t most = 0;
-    for (const Artifact& artifact : artifacts_of(options)) most = std::max(most, artifact.explanation.traces.parting().value_or(0));
+    for (const Artifact& artifact : artifacts_of(options))
+      most = std::max(most, artifact.explanation.traces.parting().value_or(0));
     return most;
   };
   const std::size_t shrunk = longest();
