@@ -115,7 +115,11 @@ class InputReducer {
   void round_components(const Type& type, float* components, std::string_view name) {
     if (type.name == "quat") try_default(type, components);
     if (is_direction(type, name)) return;
-    for (std::size_t i = 0; i < type.names.size(); ++i) round(components[i], type.names[i] != "radius");
+    for (std::size_t i = 0; i < type.names.size(); ++i) {
+      // With a zero in one of its ends, a short move would cross the landblock.
+      const bool is_far_origin = name == "origin" && std::abs(components[i]) > 1;
+      round(components[i], type.names[i] != "radius" && !is_far_origin);
+    }
   }
 
   const std::function<bool()>& still_fails_;

@@ -118,7 +118,7 @@ TEST_CASE("traces part in the first differing call, or in the caller of differen
 }
 
 TEST_CASE("a trajectory shrinks to the tick in which the bodies part") {
-  const std::vector<Artifact> artifacts = artifacts_of(sweep_of(built_in("fault:swap-children"), "trajectory", 160));
+  const std::vector<Artifact> artifacts = artifacts_of(sweep_of(built_in("fault:swap-children"), "trajectory", 1000));
   std::size_t with_one_tick = 0;
   for (const Artifact& artifact : artifacts) {
     with_one_tick += static_cast<const TrajectoryIn*>(artifact.mismatch.input.get())->ticks.size() == 1 ? 1 : 0;
@@ -128,17 +128,23 @@ TEST_CASE("a trajectory shrinks to the tick in which the bodies part") {
   CHECK(with_one_tick * 2 > artifacts.size());
 }
 
-TEST_CASE("a long move shrinks to a few steps") {
-  SweepOptions options = sweep_of(built_in("fault:swap-children"), "transition", 200);
-  const auto longest = [&] {
-    std::size_t most = 0;
-    for (const Artifact& artifact : artifacts_of(options))
-      most = std::max(most, artifact.explanation.traces.parting().value_or(0));
-    return most;
+TEST_CASE("shrinking takes steps out of moves, and makes none long") {
+  const auto length_of = [](const Artifact& artifact) {
+    const auto& in = *static_cast<const TransitionIn*>(artifact.mismatch.input.get());
+    return distance(in.begin_pos, in.end_pos);
   };
-  const std::size_t shrunk = longest();
+  SweepOptions options = sweep_of(built_in("fault:swap-children"), "transition", 1000);
+  const std::vector<Artifact> shrunk = artifacts_of(options);
   options.shrink.seconds = 0;
-  CHECK(shrunk * 2 < longest());
+  const std::vector<Artifact> found = artifacts_of(options);
+  std::size_t steps_shrunk = 0;
+  std::size_t steps_found = 0;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    CHECK(length_of(shrunk.at(i)) < length_of(found[i]) + 2);
+    steps_shrunk += shrunk[i].explanation.traces.reference.size();
+    steps_found += found[i].explanation.traces.reference.size();
+  }
+  CHECK(steps_shrunk < steps_found);
 }
 
 TEST_CASE("without traces, the ladder leads from a move to the tree query at fault") {
