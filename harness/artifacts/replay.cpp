@@ -84,7 +84,8 @@ Replay run(Pair pair, const OpenWorld& world, const Case& the_case, std::span<co
 }
 
 /// The side under the rules that a case names, unless it has rules of its own or takes none.
-std::shared_ptr<const Implementation> under_rules_of(const Case& the_case, std::shared_ptr<const Implementation> side) {
+std::shared_ptr<const Implementation> under_rules_of(const Case& the_case,
+                                                     const std::shared_ptr<const Implementation>& side) {
   const auto own = side->built_in();
   return the_case.rules && own && own->rules == Rules{} ? side->under(*the_case.rules) : side;
 }

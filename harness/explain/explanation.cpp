@@ -209,7 +209,7 @@ std::string course_of(const Comparison& comparison, const AnsweredCase& mismatch
   if (!tick) return {};
   const auto& a = static_cast<const TrajectoryOut*>(mismatch.reference.output.get())->ticks;
   const auto& b = static_cast<const TrajectoryOut*>(mismatch.candidate.output.get())->ticks;
-  const std::string start = formatted("the bodies part in ticks[{}] of {}", *tick, a.size());
+  std::string start = formatted("the bodies part in ticks[{}] of {}", *tick, a.size());
   if (!is_on_map(landblock_of(a.back().cell)) || !is_on_map(landblock_of(b.back().cell))) return start;
   const float apart = distance(Position{a.back().cell, a.back().origin}, Position{b.back().cell, b.back().origin});
   return apart == 0 ? start + ", and end in the same place" : formatted("{}, and end {:.3g} m apart", start, apart);

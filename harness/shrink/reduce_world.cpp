@@ -70,6 +70,7 @@ struct Mesh {
 
 std::vector<Mesh> meshes_of(World& world) {
   std::vector<Mesh> meshes;
+  meshes.reserve(world.shapes.size());
   for (world::Shape& shape : world.shapes) meshes.push_back({&shape.polygons, &shape.tree});
   for (world::Environment& environment : world.environments) {
     for (world::CellStruct& room : environment.structs) meshes.push_back({&room.physics_polygons, &room.physics_tree});
