@@ -6,8 +6,9 @@ target_compile_definitions(samestep PRIVATE SAMESTEP_VERSION="${PROJECT_VERSION}
 set_target_properties(samestep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 samestep_warnings(samestep)
 if(NOT MSVC)
-  # Optimizing the argument parser would take longer than all its runs together.
-  target_compile_options(samestep PRIVATE -O0)
+  # The argument parser is slow to optimize and runs once. But not -O0: the linker would take this file's copies of
+  # std::string's members for the whole program.
+  target_compile_options(samestep PRIVATE -O1)
 endif()
 
 if(SAMESTEP_TESTS)

@@ -33,6 +33,8 @@ std::size_t sequence_length(std::string_view text) {
   return overlong || (code >= 0xD800 && code <= 0xDFFF) || code > 0x10FFFF ? 0 : length;
 }
 
+bool is_plain(std::uint8_t byte) { return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\'; }
+
 void append_string(std::string& json, std::string_view text) {
   constexpr std::string_view kSpecial = "\"\\\n\r\t";
   constexpr std::string_view kEscapes = "\"\\nrt";
@@ -43,8 +45,10 @@ void append_string(std::string& json, std::string_view text) {
       const std::size_t length = sequence_length(text.substr(i));
       json += length == 0 ? "\xEF\xBF\xBD" : text.substr(i, length);
       if (length > 0) i += length - 1;
-    } else if (byte >= ' ' && byte != '"' && byte != '\\') {
-      json += text[i];
+    } else if (is_plain(byte)) {
+      const std::size_t start = i;
+      while (i + 1 < text.size() && is_plain(static_cast<std::uint8_t>(text[i + 1]))) ++i;
+      json += text.substr(start, i + 1 - start);
     } else if (const std::size_t special = kSpecial.find(text[i]); special != std::string_view::npos) {
       json += {'\\', kEscapes[special]};
     } else {

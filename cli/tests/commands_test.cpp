@@ -120,7 +120,7 @@ TEST_CASE("nothing that a candidate started outlives a killed run") {
 TEST_CASE("a request to terminate ends the wait for a candidate") {
   const ScratchFolder folder;
   const Run run = shell("cd '" + to_utf8(folder.path()) + R"(' && mkfifo life
-      samestep verify . --timeout 0.5 --candidate 'pipe:echo born >life; sleep 60' &
+      samestep verify . --timeout 1 --candidate 'pipe:echo born >life; sleep 60' &
       read -r line <life; kill $!; wait $!; echo $?)");
   CHECK(run.output == "130\n");
   CHECK(run.errors.find("interrupted while starting") != std::string::npos);

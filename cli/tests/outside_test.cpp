@@ -168,6 +168,14 @@ TEST_CASE("a pipe may be the reference and a plug-in the candidate, on data file
   CHECK(result.summary.mismatches() == 0);
 }
 
+TEST_CASE("a rare leak is not taken for a wrong answer") {
+  const SweepResult result =
+      sweep(open_world({}), {.pair = {built_in("graph"), open(kBadPipe + " leaky")}, .cases = 1000});
+  const Lapse& lapse = result.artifacts.at(0).mismatch.candidate.lapse.value();
+  CHECK(lapse.cause == "leaks state");
+  CHECK(lapse.earlier.size() == 1);
+}
+
 TEST_CASE("a sweep goes on after crashes, and makes an artifact of one") {
   const SweepResult result =
       sweep(open_world({}), {.pair = {built_in("graph"), open(kBadPipe + " often")}, .cases = 1000});

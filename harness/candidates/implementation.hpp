@@ -44,6 +44,12 @@ class Runner {
   /// this throws only when the run cannot go on.
   virtual void run(const Op& op, const Values& inputs, Answers& answers) = 0;
 
+  /// For a case of the last batch that mismatched: the lapse to report instead, if it now gets another answer.
+  [[nodiscard]] virtual std::optional<Lapse> leak_behind(const Op& /*op*/, const Values& /*inputs*/,
+                                                         const Answers& /*answers*/, std::size_t /*index*/) {
+    return std::nullopt;
+  }
+
   /// None if it cannot trace, or not at that level.
   [[nodiscard]] virtual std::optional<Trace> trace(const Op& op, const void* in, TraceLevel level) = 0;
 };

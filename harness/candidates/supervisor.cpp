@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
+#include "harness/explain/cause.hpp"
 #include "harness/schema/diff.hpp"
 #include "platform/clock.hpp"
+#include "platform/console.hpp"
 #include "world/format.hpp"
 
 namespace samestep {
@@ -15,8 +18,9 @@ namespace {
 constexpr std::size_t kAskAgainEvery = 64;
 
 /// A search for earlier cases starts a process for each try, so a runner makes few searches for an op, of few tries.
-constexpr std::size_t kMostSearches = 2;
+constexpr std::size_t kMostSearches = 3;
 constexpr std::size_t kMostTries = 48;
+constexpr double kMostSearchSeconds = 15;
 
 /// When to give an op up.
 constexpr std::size_t kMostRestartsInARow = 25;
@@ -31,23 +35,11 @@ struct Conduct {
   std::size_t restarts_in_a_row = 0;
   double wasted_seconds = 0;
   std::size_t searches = 0;
+  bool was_held_against_fresh = false;
 
   [[nodiscard]] bool is_hopeless() const {
     return restarts_in_a_row >= kMostRestartsInARow ||
            (restarts >= kLeastRestarts && wasted_seconds >= kMostWastedSeconds);
-  }
-};
-
-/// What came of one case, kept apart from its batch.
-struct Reply {
-  Value output;
-  std::optional<Lapse> lapse;
-
-  [[nodiscard]] bool has_output() const { return !lapse || lapse->kind == Lapse::Kind::incomplete; }
-
-  [[nodiscard]] bool agrees_with(const Reply& other) const {
-    if (lapse.has_value() != other.lapse.has_value() || (lapse && lapse->kind != other.lapse->kind)) return false;
-    return !has_output() || same_bits(output.type(), output.get(), other.output.get());
   }
 };
 
@@ -58,22 +50,35 @@ Lapse lapse_from(const Breakdown& breakdown) {
   return {0, kind, std::string(breakdown.cause), breakdown.details};
 }
 
+/// The reply to `input` after `earlier` cases.
+Reply ask_last(Port& port, const Op& op, const Inputs& earlier, const void* input) {
+  Value output(*op.output);
+  std::vector<Question> questions;
+  questions.reserve(earlier.size() + 1);
+  for (const void* each : earlier) questions.push_back({each, output.get()});
+  questions.push_back({input, output.get()});
+  const std::optional<Stoppage> stoppage = port.ask(op, questions, true);
+  if (stoppage && stoppage->answered < earlier.size()) return {output, Lapse{0, Lapse::Kind::failed, "never reached"}};
+  return {output, stoppage ? lapse_from(stoppage->breakdown) : questions.back().lapse};
+}
+
 std::string how_they_differ(const Reply& first, const Reply& second) {
-  if (!first.has_output() || !second.has_output() || first.lapse.has_value() != second.lapse.has_value()) {
+  const auto all = differences(first.output.type(), first.output.get(), second.output.get());
+  if (!first.has_output() || !second.has_output() || all.empty()) {
     const auto told = [](const Reply& reply) { return reply.lapse ? reply.lapse->cause : "an output"; };
     return formatted("first {}, then {}", told(first), told(second));
   }
-  const auto all = differences(first.output.type(), first.output.get(), second.output.get());
   const std::vector<std::string> columns = columns_of(all.front(), "first", "then");
   return formatted("{} was {}, {}", columns[0], columns[1], columns[2]);
 }
 
 /// As few of `earlier` as still `show` the trouble. It drops ever smaller runs, the oldest first.
 Inputs fewest(Inputs earlier, const std::function<bool(const Inputs&)>& show) {
+  const double deadline = steady_seconds() + kMostSearchSeconds;
   std::size_t tries = 0;
   for (std::size_t run = (earlier.size() + 1) / 2; earlier.size() > 1; run = (std::min(run, earlier.size()) + 1) / 2) {
     for (std::size_t start = 0; start < earlier.size() && run < earlier.size();) {
-      if (++tries > kMostTries) return earlier;
+      if (++tries > kMostTries || steady_seconds() > deadline || was_interrupted()) return earlier;
       Inputs rest = earlier;
       rest.erase(rest.begin() + std::ptrdiff_t(start),
                  rest.begin() + std::ptrdiff_t(std::min(start + run, rest.size())));
@@ -107,6 +112,20 @@ class Supervisor final : public Runner {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       if (questions_[i].lapse) answers.lapses.emplace_back(std::move(*questions_[i].lapse)).index = i;
     }
+  }
+
+  std::optional<Lapse> leak_behind(const Op& op, const Values& inputs, const Answers& answers,
+                                   std::size_t index) override {
+    const Reply first = reply_in(answers, index);
+    if (first.lapsed(Lapse::Kind::failed) || was_interrupted()) return std::nullopt;
+    // State that sticks spoils the second reply alike. Only a fresh process shows that, which is too dear for each
+    // case.
+    const bool is_first = !std::exchange(conduct_[&op].was_held_against_fresh, true);
+    const Reply second = is_first ? ask_afresh(op, {}, inputs[index]) : ask_last(port(), op, {}, inputs[index]);
+    if (same_reply(first, second) || second.lapsed(Lapse::Kind::skipped)) return std::nullopt;
+    Inputs history(inputs.size());
+    for (std::size_t i = 0; i < inputs.size(); ++i) history[i] = inputs[i];
+    return explain_leak(op, history, index, how_they_differ(first, second));
   }
 
   std::optional<Trace> trace(const Op& op, const void* in, TraceLevel level) override {
@@ -206,7 +225,10 @@ class Supervisor final : public Runner {
     for (std::size_t i = 0; i < (stoppage ? stoppage->answered : sample.size()); ++i) {
       const Reply first = reply_of(op, questions_[sample[i]]);
       const Reply second = reply_of(op, again[i]);
-      if (!first.agrees_with(second)) return report_leak(op, sample[i], first, second, history);
+      if (!same_reply(first, second)) {
+        questions_[sample[i]].lapse = explain_leak(op, history, sample[i], how_they_differ(first, second));
+        return;
+      }
       history.push_back(again[i].input);
     }
     if (!stoppage || stoppage->breakdown.cause == misdeed::kInterrupted) return;
@@ -216,35 +238,29 @@ class Supervisor final : public Runner {
         lapse_from(stoppage->breakdown);
   }
 
-  /// `history` is what the process was asked of this batch before the second reply.
-  void report_leak(const Op& op, std::size_t index, const Reply& first, const Reply& second, const Inputs& history) {
-    ++conduct_[&op].searches;
-    const void* input = questions_[index].input;
-    Lapse& lapse = questions_[index].lapse.emplace(
-        Lapse{0, Lapse::Kind::failed, std::string(misdeed::kLeaks), "asked twice, " + how_they_differ(first, second)});
-    const Reply alone = ask_afresh(op, {}, input);
-    const auto differs = [&](const Inputs& earlier) { return !alone.agrees_with(ask_afresh(op, earlier, input)); };
+  /// `history` is what the process was asked of this batch before its second reply, and has the case at `index`.
+  Lapse explain_leak(const Op& op, const Inputs& history, std::size_t index, const std::string& difference) {
+    Lapse lapse{index, Lapse::Kind::failed, std::string(misdeed::kLeaks), "asked twice, " + difference};
+    if (conduct_[&op].searches++ >= kMostSearches) return lapse;
+    const Reply alone = ask_afresh(op, {}, history[index]);
+    const auto differs = [&](const Inputs& earlier) {
+      return !same_reply(alone, ask_afresh(op, earlier, history[index]));
+    };
     if (differs({})) {
       lapse.details += "; two fresh processes differ too, so it reads the clock, chance or memory that it never set";
-      return;
+      return lapse;
     }
-    for (const Inputs& earlier : {inputs_between(0, index), history}) {
-      if (!earlier.empty() && differs(earlier)) return keep_earlier(op, fewest(earlier, differs), lapse);
+    for (const Inputs& earlier : {Inputs(history.begin(), history.begin() + std::ptrdiff_t(index)), history}) {
+      if (earlier.empty() || !differs(earlier)) continue;
+      keep_earlier(op, fewest(earlier, differs), lapse);
+      return lapse;
     }
     lapse.details += "; the cause lies before this batch, perhaps in another op";
+    return lapse;
   }
 
-  /// The reply to `input` from a new process that is asked `earlier` first.
-  Reply ask_afresh(const Op& op, const Inputs& earlier, const void* input) const {
-    Value output(*op.output);
-    std::vector<Question> questions;
-    questions.reserve(earlier.size() + 1);
-    for (const void* each : earlier) questions.push_back({each, output.get()});
-    questions.push_back({input, output.get()});
-    const std::optional<Stoppage> stoppage = supply_.fresh()->ask(op, questions, true);
-    if (stoppage && stoppage->answered < earlier.size())
-      return {output, Lapse{0, Lapse::Kind::failed, "never reached"}};
-    return {output, stoppage ? lapse_from(stoppage->breakdown) : questions.back().lapse};
+  [[nodiscard]] Reply ask_afresh(const Op& op, const Inputs& earlier, const void* input) const {
+    return ask_last(*supply_.fresh(), op, earlier, input);
   }
 
   [[nodiscard]] Inputs inputs_between(std::size_t first, std::size_t end) const {

@@ -168,7 +168,11 @@ class Verifier {
     Answers answers;
     runner->run(op, inputs, answers);
     for (std::size_t i = 0; i < batch.size(); ++i) {
+      const std::size_t kept = result_.first_mismatches.size();
       judge(batch[i], answers.outputs[i], lapse_of(answers, i));
+      if (result_.first_mismatches.size() == kept) continue;
+      if (const auto leak = runner->leak_behind(op, inputs, answers, i))
+        result_.first_mismatches.back().problem = to_text(*leak);
     }
     if (options_.progress) options_.progress(std::min(bytes_read_ / std::max(total_bytes_, 1.0), 1.0), result_.cases);
   }

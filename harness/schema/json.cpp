@@ -26,7 +26,8 @@ const void* default_of(const Type& type) {
 }
 
 void append_bits(std::string& text, std::uint64_t bits, int digits) {
-  for (int i = digits - 1; i >= 0; --i) text += "0123456789abcdef"[(bits >> (4 * i)) & 0xFU];
+  text.append(static_cast<std::size_t>(digits), '0');
+  for (auto digit = text.rbegin(); bits != 0; bits >>= 4U) *digit++ = "0123456789abcdef"[bits & 0xFU];
 }
 
 class Writer {

@@ -125,6 +125,11 @@ void Worker::judge(const Block& block, const Buffers& buffers, std::size_t index
   }
 
   ++report.tally.mismatches;
+  if (auto leak = trial_.candidate().leak_behind(op, buffers.inputs, buffers.candidate, index)) {
+    answered.candidate.lapse = std::move(leak);
+  } else if (auto its_leak = trial_.reference().leak_behind(op, buffers.inputs, buffers.reference, index)) {
+    answered.reference.lapse = std::move(its_leak);
+  }
   const Example example{block.first_case + index, trial_.cause_of(answered)};
   Group& group = report.groups[example.cause];
   if (++group.count > Group::kExamples) return;

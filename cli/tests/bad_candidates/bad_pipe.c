@@ -1,4 +1,5 @@
-/* With the argument "often", it also crashes on about one case in a hundred. */
+/* With the argument "often", it also crashes on about one case in a hundred. With "leaky", it gets
+ * those wrong unless they come first or follow one of their kind. */
 #include <string.h>
 
 #include "misdeeds.h"
@@ -27,6 +28,7 @@ static void reply(unsigned id, Float x, Float y, Float z) {
 
 int main(int argc, char** argv) {
   const char* mode = argc > 1 ? argv[1] : "";
+  unsigned stale = 0;
   char line[1000];
   while (fgets(line, sizeof line, stdin)) {
     unsigned id = 0;
@@ -34,6 +36,8 @@ int main(int argc, char** argv) {
     if (sscanf(line, "{\"id\":\"%u\",\"op\":\"negate\",\"in\":{\"a\":\"%x %x %x", &id, &x.bits, &y.bits, &z.bits) ==
         4) {
       if (strcmp(mode, "often") == 0 && x.bits % 101 == 7) misbehave(kCrash, 0);
+      if (strcmp(mode, "leaky") == 0 && x.bits % 101 == 7 && stale != 0) z.bits = stale;
+      stale = x.bits % 101 == 7 ? 0 : 1;
       reply(id, x, y, z);
     } else {
       puts("A launcher's banner\n{\"type\":\"hello\",\"protocol\":1,\"ops\":[\"negate\"]}");
