@@ -89,7 +89,7 @@ TEST_CASE("scratch: a poisoned transition comes back as new, in the same buffers
   const auto engine = flat_engine(parse_rules("original"));
   const auto buffers_of = [](const Transition& t) {
     return std::vector<const void*>{&t, t.contact.collide_object.data(), std::to_address(t.cell_array.begin()),
-                                    t.sorted_cells.data()};
+                                    static_cast<const void*>(t.sorted_cells.data())};
   };
   std::vector<const void*> buffers;
   {
