@@ -74,7 +74,8 @@ std::vector<fs::path> earlier_report(const fs::path& folder) {
     }
     files.push_back(file);
   };
-  for (auto file = kFiles.rbegin(); file != kFiles.rend(); ++file) add(folder / file->name, file->mark);
+  for (const ReportFile& file : kFiles) add(folder / file.name, file.mark);
+  std::reverse(files.begin(), files.end());
   std::error_code none_yet;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder / "mismatches", none_yet)) {
     if (has_artifact_name(entry.path())) add(entry.path(), kArtifactFormat);
