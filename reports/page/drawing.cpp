@@ -122,6 +122,7 @@ Subject subject_of(const Picture& picture, float reach) {
   const bool is_sparse = count_solid_faces(picture) <= kMostFacesWithLabels;
   for (const Picture::Face& face : picture.faces) {
     std::vector<Sphere> corners;
+    corners.reserve(face.vertices.size());
     for (const Vec vertex : face.vertices) corners.push_back({vertex});
     if (face.is_named() || (is_sparse && !face.is_land)) add(corners, kReachOfGeometry);
   }
@@ -141,14 +142,15 @@ Vec across_side(const Picture& picture) {
   const Vec forward = (way.empty() ? std::nullopt : level(way.back() - way.front())).value_or(Vec{1, 0, 0});
   const std::vector<Sphere> mover = mover_of_interest(picture);
   const bool has_one_face = count_solid_faces(picture) == 1;
-  for (auto face = picture.faces.rbegin(); face != picture.faces.rend(); ++face) {
-    const Polygon polygon{make_plane(face->vertices), face->vertices};
+  Vec across = forward;
+  for (const Picture::Face& face : picture.faces) {  // The named ones come last, and so prevail.
+    const Polygon polygon{make_plane(face.vertices), face.vertices};
     const auto touches = [&](const Sphere& sphere) { return polygon_hits_sphere(polygon, sphere); };
-    const bool matters = face->is_named() || has_one_face || std::any_of(mover.begin(), mover.end(), touches);
-    const std::optional<Vec> normal = matters && !face->is_land ? level(polygon.plane.normal) : std::nullopt;
-    if (normal && is_valid(*normal)) return dot(*normal, forward) < 0 ? -*normal : *normal;
+    const bool matters = face.is_named() || has_one_face || std::any_of(mover.begin(), mover.end(), touches);
+    const std::optional<Vec> normal = matters && !face.is_land ? level(polygon.plane.normal) : std::nullopt;
+    if (normal && is_valid(*normal)) across = dot(*normal, forward) < 0 ? -*normal : *normal;
   }
-  return forward;
+  return across;
 }
 
 class Drawing {

@@ -318,8 +318,10 @@ class Painter {
     // The line at the parting, or the last of its inner calls that names one.
     const std::size_t parting = traces_.parting().value_or(side.trace.size());
     if (parting >= side.trace.size()) return;
-    for (std::size_t i = parting + 1; i-- > 0 && (i == parting || side.trace[i].depth > side.trace[parting].depth);) {
-      if (const std::optional<PolygonId> id = polygon_in(side.trace[i])) return name(side.trace[i].subject, *id);
+    for (std::size_t back = 0; back <= parting; ++back) {
+      const TraceLine& line = side.trace[parting - back];
+      if (back > 0 && line.depth <= side.trace[parting].depth) return;
+      if (const std::optional<PolygonId> id = polygon_in(line)) return name(line.subject, *id);
     }
   }
 
