@@ -13,7 +13,7 @@ namespace {
 
 template <class T>
 std::size_t bytes_of(const std::vector<T>& things) {
-  return things.capacity() * sizeof(T);
+  return things.capacity() * sizeof(T);  // NOLINT(bugprone-sizeof-expression): some do hold pointers.
 }
 
 std::size_t bytes_of(const Landblock& block) {
