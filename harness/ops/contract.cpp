@@ -94,7 +94,7 @@ std::string c_members(const Type& record) {
 /// Empty for a type that C has already.
 std::string c_definition(const Type& type) {
   const std::string name = c_type(type);
-  const std::string word = formatted("typedef uint{}_t {};\n", 8 * type.size, name);
+  std::string word = formatted("typedef uint{}_t {};\n", 8 * type.size, name);
   const auto enumerator = [&](std::size_t i, std::string_view own) {
     return formatted("#define {} {}\n", constant_name(type, own), i);
   };

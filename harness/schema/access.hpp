@@ -10,13 +10,13 @@ namespace samestep {
 template <class T>
 [[nodiscard]] T load(const void* from, std::size_t index = 0) {
   T value;
-  std::memcpy(&value, static_cast<const std::byte*>(from) + (index * sizeof(T)), sizeof(T));
+  std::memcpy(static_cast<void*>(&value), static_cast<const std::byte*>(from) + (index * sizeof(T)), sizeof(T));
   return value;
 }
 
 template <class T>
 void store(void* to, T value, std::size_t index = 0) {
-  std::memcpy(static_cast<std::byte*>(to) + (index * sizeof(T)), &value, sizeof(T));
+  std::memcpy(static_cast<std::byte*>(to) + (index * sizeof(T)), static_cast<const void*>(&value), sizeof(T));
 }
 
 /// The bits of a boolean, integer, id, flag word or enumeration.

@@ -123,8 +123,8 @@ template <class Bits>
 Bits parse_bits(Json json, std::string_view word) {
   const std::string_view digits = word.starts_with("0x") || word.starts_with("0X") ? word.substr(2) : word;
   Bits bits = 0;
-  const char* end = digits.data() + digits.size();
-  if (digits.size() == 2 * sizeof(Bits) && std::from_chars(digits.data(), end, bits, 16).ptr == end) return bits;
+  const char* stop = std::from_chars(digits.data(), digits.data() + digits.size(), bits, 16).ptr;
+  if (digits.size() == 2 * sizeof(Bits) && stop == digits.data() + digits.size()) return bits;
   json.fail(formatted("expected a float's bits in {} hex digits, found {}; write a decimal as a JSON number",
                       2 * sizeof(Bits), in_quotes(word)));
 }
