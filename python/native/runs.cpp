@@ -311,14 +311,16 @@ void bind_sweeps(py::module_& module) {
 std::pair<std::string, std::vector<std::string>> run_verify(const Side& candidate, const OpenWorld& world,
                                                             const std::vector<std::string>& paths,
                                                             const std::string& ops,
-                                                            const std::vector<std::string>& skip_tags, Job& job) {
+                                                            const std::vector<std::string>& skip_tags,
+                                                            const Comparison& comparison, Job& job) {
   job.phase = "verifying";
   const auto progress = [&](double fraction, std::uint64_t cases) {
     job.fraction = fraction;
     job.cases = cases;
   };
-  const VerifyOptions options{
+  VerifyOptions options{
       .paths = paths_of(paths), .ops = ops, .skip_tags = skip_tags, .stop = &job.stop, .progress = progress};
+  options.comparison = comparison;
   const Verification verification = verify(*candidate.implementation, world, options);
   JsonWriter out;
   write_verification(out, verification);

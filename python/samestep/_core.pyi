@@ -202,7 +202,14 @@ class Report:
 def known_causes(path: bytes, out: bytes | None, /) -> list[_CauseFields]: ...
 def sweep(world: World, options: SweepOptions, out: bytes | None, job: Job, /) -> Report: ...
 def verify(
-    candidate: Implementation, world: World, paths: list[bytes], ops: str, skip_tags: list[str], job: Job, /
+    candidate: Implementation,
+    world: World,
+    paths: list[bytes],
+    ops: str,
+    skip_tags: list[str],
+    comparison: Comparison,
+    job: Job,
+    /,
 ) -> tuple[str, list[str]]: ...
 
 class _Face:

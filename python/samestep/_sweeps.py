@@ -195,11 +195,14 @@ def verify(
     world: WorldLike = None,
     ops: str | Iterable[str | Op] = (),
     skip_tags: str | Iterable[str] = (),
+    compare: str = "all",
+    ignore: str | Iterable[str] = (),
     timeout: float = DEFAULT_TIMEOUT,
     progress: ShowProgress = None,
 ) -> Verification:
     """Holds an implementation against the recorded cases of files and folders, as `samestep verify` does."""
     files = [os.fsencode(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     side = open_implementation(candidate, timeout)
-    arguments = side, as_world(world)._native, files, ",".join(names_in(ops)), names_in(skip_tags)
+    comparison = _core.Comparison(compare, names_in(ignore))
+    arguments = side, as_world(world)._native, files, ",".join(names_in(ops)), names_in(skip_tags), comparison
     return Verification(side.name(), *run_job(lambda job: _core.verify(*arguments, job), progress))

@@ -70,6 +70,7 @@ def test_verify_holds_a_candidate_against_recorded_cases(tmp_path):
     assert samestep.verify(file).cases == 500
     assert samestep.verify([tmp_path])
     assert not samestep.verify(file, ops="dot")
+    assert samestep.verify(file, candidate="fault:swap-children", ignore="result,polygon").mismatches == 0
     failed = samestep.verify(file, candidate="fault:swap-children")
     assert not failed
     first = failed.first_mismatches[0]
