@@ -1,6 +1,6 @@
 """Installs the package in each of four ways into a clean environment outside the checkout, and sweeps with it.
 
-All four build the last commit. With ccache they share one compile of the libraries.
+All four build the last commit. With ccache they share one compile.
 """
 
 import json
@@ -12,6 +12,7 @@ import tarfile
 import tempfile
 import venv
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pybind11
@@ -44,6 +45,10 @@ class Workshop:
             "TMPDIR": str(folder),
             "CCACHE_BASEDIR": str(folder),
             "CCACHE_NOHASHDIR": "1",
+            # The name under which the release preset finds the compiler, so that its objects serve too.
+            "CXX": os.environ.get("CXX", "c++"),
+            # Each build installs pybind11 under another path, which ccache would take for other headers.
+            "SKBUILD_CMAKE_DEFINE": f"pybind11_DIR={pybind11.get_cmake_dir()}",
             "SKBUILD_BUILD_DIR": "build/release",
             "PIP_DISABLE_PIP_VERSION_CHECK": "1",
         }
@@ -57,9 +62,11 @@ class Workshop:
         """Gives the digest on which the command and the package agree."""
         programs = self.folder / f"venv-{way}" / "bin"
         venv.create(programs.parent, with_pip=True)
-        self.run(programs / "pip", "install", "--no-cache-dir", requirement)
+        self.run(programs / "pip", "install", "--no-cache-dir", "--no-compile", requirement)
         digest = self.run(programs / "python", "-I", "-c", USE).strip()
-        printed = json.loads(self.run(programs / "samestep", "sweep", "--cases", str(CASES), "--json"))
+        printed = json.loads(
+            self.run(programs / "samestep", "sweep", "--cases", str(CASES), "--json", "--out", f"report-{way}")
+        )
         if printed["digest"] != digest:
             sys.exit(f"{way}: the command gives the digest {printed['digest']}, and the package {digest}")
         print(f"{way}: {CASES:,} cases, digest {digest}", flush=True)
@@ -90,16 +97,15 @@ def main() -> None:
         [wheel], [sdist] = dist.glob("*.whl"), dist.glob("*.tar.gz")
         check_contents(wheel, sdist)
         shutil.rmtree(checkout / "build")
-        # Each build installs pybind11 under another path, which ccache would take for other headers. The wheel has
-        # shown that a build finds its own, so the rest use this environment's.
-        workshop.environment["SKBUILD_CMAKE_DEFINE"] = f"pybind11_DIR={pybind11.get_cmake_dir()}"
         ways: dict[str, str | Path] = {
             "wheel": wheel,
             "checkout": checkout,
             "sdist": sdist,
             "git": f"git+{checkout.as_uri()}",
         }
-        if len({workshop.check(way, requirement) for way, requirement in ways.items()}) != 1:
+        with ThreadPoolExecutor(len(ways)) as pool:
+            digests = set(pool.map(workshop.check, ways, ways.values()))
+        if len(digests) != 1:
             sys.exit("the four installs give different digests")
 
 

@@ -305,6 +305,7 @@ void bind_implementations(py::module_& module) {
 
   py::class_<Side>(module, "Implementation")
       .def(py::init([](const std::string& name, double timeout, const std::string& program) {
+        const py::gil_scoped_release release;
         return Side{open_implementation(name, {.timeout_seconds = timeout, .worker_program = path_from_utf8(program)})};
       }))
       .def_static("of_object",

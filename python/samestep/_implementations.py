@@ -101,7 +101,11 @@ def open_implementation(implementation: Implementation, timeout: float) -> _core
     if not timeout > 0:
         raise Error(f"timeout: expected a positive number of seconds, found {timeout!r}")
     host = program() if implementation.lower().startswith("plugin:") else ""
-    return _core.Implementation(os.fsencode(implementation), timeout, os.fsencode(host))
+    arguments = os.fsencode(implementation), timeout, os.fsencode(host)
+    if not implementation.lower().startswith(("pipe:", "plugin:")):
+        return _core.Implementation(*arguments)
+    # Opening outside code waits for its greeting, which Ctrl-C must be able to cut short.
+    return run_job(lambda _: _core.Implementation(*arguments), progress=False)
 
 
 def outcome_of(reply: _core.Reply) -> Record | Error:

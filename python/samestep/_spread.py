@@ -96,7 +96,8 @@ def spread(plan: Plan, client: Client, shards: int | None, out: PathLike | None,
     if shards is None:
         shards = min(max(_SHARDS_PER_THREAD * sum(client.nthreads().values()), _FEWEST_SHARDS), _core.MAX_SHARDS)
     count = whole_number("shards", shards, 1, _core.MAX_SHARDS)
-    plan.options()  # A mistyped name is an error here and now, as is a folder that cannot take the report.
+    sides = plan.sides()
+    plan.options(sides)  # A mistyped name is an error here and now, as is a folder that cannot take the report.
     if out is not None:
         _core.Report.check_folder(os.fsencode(out))
 
@@ -107,7 +108,7 @@ def spread(plan: Plan, client: Client, shards: int | None, out: PathLike | None,
         client.submit(_run_shard, pickled_plan, index, count, key=(name, index)) for index in range(1, count + 1)
     ]
     try:
-        report = Report(_merge(_gather(client, futures, progress)), plan.sides())
+        report = Report(_merge(_gather(client, futures, progress)), sides)
     finally:
         client.cancel([*futures, pickled_plan])
     if out is not None:

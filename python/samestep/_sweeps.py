@@ -50,8 +50,8 @@ class Plan:
     def sides(self) -> tuple[_core.Implementation, _core.Implementation]:
         return open_implementation(self.reference, self.timeout), open_implementation(self.candidate, self.timeout)
 
-    def options(self) -> _core.SweepOptions:
-        pair = _core.Pair(*self.sides(), _core.Comparison(self.compare, self.ignore), self.explain)
+    def options(self, sides: tuple[_core.Implementation, _core.Implementation]) -> _core.SweepOptions:
+        pair = _core.Pair(*sides, _core.Comparison(self.compare, self.ignore), self.explain)
         options = _core.SweepOptions(pair, self.ops, self.shard, self.shrink_seconds, self.known)
         options.landblocks = self.landblocks
         options.cases, options.seconds, options.seed = self.cases, self.seconds, self.seed
@@ -59,11 +59,10 @@ class Plan:
         return options
 
     def run(self, out: PathLike | None, progress: ShowProgress) -> Report:
-        options = self.options()
+        sides = self.sides()
+        options = self.options(sides)
         folder = None if out is None else os.fsencode(out)
-        return Report(
-            run_job(lambda job: _core.sweep(self.world._native, options, folder, job), progress), self.sides()
-        )
+        return Report(run_job(lambda job: _core.sweep(self.world._native, options, folder, job), progress), sides)
 
 
 def sweep(

@@ -15,7 +15,9 @@ def _no_windows():
 
 @pytest.fixture(scope="module")
 def walks():
-    return samestep.Trial("graph", "graph@original").mismatches(samestep.generate("trajectory", 20))
+    cases = samestep.generate("trajectory", 20, landblocks="A9B4")
+    in_town = [case for case in cases if case.input.body.position.cell >> 16 == 0xA9B4]
+    return samestep.Trial("graph", "graph@original").mismatches(in_town)
 
 
 def test_a_frame_has_a_row_for_each_differing_field(failing_report):
@@ -68,10 +70,9 @@ def test_every_mismatch_is_drawn(walks):
     [bars] = plot.ulps(walks)
     assert sum(bar.get_height() for bar in bars.patches) == sum(len(each.differences) for each in walks)
 
-    in_town = [each for each in walks if each.case.input.body.position.cell >> 16 == 0xA9B4]
-    _, town = plot.locations(in_town)
+    _, town = plot.locations(walks)
     assert town.collections[0].get_offsets().tolist() == [
-        each.case.input.body.position.origin[:2].tolist() for each in in_town
+        each.case.input.body.position.origin[:2].tolist() for each in walks
     ]
     town.figure.canvas.draw()
 

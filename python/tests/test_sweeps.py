@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 import signal
 import subprocess
@@ -96,15 +97,10 @@ def test_ctrl_c_stops_a_sweep_and_keeps_its_report(tmp_path):
     assert report.cases > 0
 
 
-def test_ctrl_c_does_not_wait_for_a_candidate_that_hangs(tmp_path):
-    def press_ctrl_c(_):
-        if (tmp_path / "started").exists():
-            signal.raise_signal(signal.SIGINT)
-
-    script = "import pathlib, sys, time; pathlib.Path(sys.argv[1]).touch(); time.sleep(1000)"
-    hangs = "pipe:" + shlex.join([sys.executable, "-c", script, str(tmp_path / "started")])
+def test_ctrl_c_does_not_wait_for_a_candidate_that_hangs():
+    script = f"import os, signal, time; os.kill({os.getpid()}, signal.SIGINT); time.sleep(1000)"
     with pytest.raises(KeyboardInterrupt):
-        samestep.sweep(candidate=hangs, timeout=1000, progress=press_ctrl_c)
+        samestep.sweep(candidate="pipe:" + shlex.join([sys.executable, "-c", script]), timeout=1000)
 
 
 def test_ctrl_c_stops_a_batch():
