@@ -114,7 +114,9 @@ def print_each(suspects: list[Suspect]) -> None:
 
 
 def print_summary(suspects: list[Suspect]) -> None:
-    print(f"\n{'kind':<14}{'planted':>8}{'caught':>8}{'crashed':>8}{'excused':>8}{'survived':>9}{'median':>8}{'most':>11}")
+    print(
+        f"\n{'kind':<14}{'planted':>8}{'caught':>8}{'crashed':>8}{'excused':>8}{'survived':>9}{'median':>8}{'most':>11}"
+    )
     for kind in (*dict.fromkeys(suspect.kind for suspect in suspects), "all"):
         group = [suspect for suspect in suspects if kind in (suspect.kind, "all")]
         needed = [each.cases for each in group if each.caught_by and not each.crashed]
@@ -128,7 +130,9 @@ def print_summary(suspects: list[Suspect]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m mutants.hunt", description=__doc__)
     parser.add_argument("program", type=Path, help="the hunter, as built from the planted copy")
-    parser.add_argument("--sample", action="store_true", help=f"only one fault in {SAMPLE_ONE_IN}, always the same ones")
+    parser.add_argument(
+        "--sample", action="store_true", help=f"only one fault in {SAMPLE_ONE_IN}, always the same ones"
+    )
     parser.add_argument("--only", default="", metavar="TEXT", help="only the faults with this in their name or file")
     options = parser.parse_args()
 
@@ -145,7 +149,9 @@ def main() -> None:
     print_each(suspects)
     print_summary(suspects)
     problems = [f"survived without a reason: {each.key}" for each in suspects if not each.caught_by and not each.excuse]
-    problems += [f"was caught, so its reason is wrong: {each.key}" for each in suspects if each.caught_by and each.excuse]
+    problems += [
+        f"was caught, so its reason is wrong: {each.key}" for each in suspects if each.caught_by and each.excuse
+    ]
     sys.exit("\n".join(problems) or None)
 
 

@@ -50,7 +50,9 @@ def batches_of(build: Path) -> list[Batch]:
         flags = tuple(word for word in words[1 : words.index("-o")] if word != "-Werror")
         names = private_names(file)
         stands_alone = file.suffix == ".c" or re.search(r"^#define", file.read_text(encoding="utf-8"), re.M)
-        fits = (b for b in batches if b.flags == flags and b.names and len(b.files) < BATCH_SIZE and not b.names & names)
+        fits = (
+            b for b in batches if b.flags == flags and b.names and len(b.files) < BATCH_SIZE and not b.names & names
+        )
         batch = None if stands_alone else next(fits, None)
         if batch is None:
             batch = Batch(flags)
