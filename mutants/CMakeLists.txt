@@ -27,8 +27,8 @@ samestep_copy(cover ${originals})
 target_compile_options(cover_sources PRIVATE -O0 --coverage)
 target_link_options(cover_copy PRIVATE --coverage)
 
-# plant.py writes these before the build.
-list(FILTER files EXCLUDE REGEX "^oracle/")
+# plant.py writes these before the build. What only reads assets has no faults, and need not be compiled again.
+list(FILTER files EXCLUDE REGEX "^(oracle/|core/movement/|flat/(assets|package|streaming|validate)\\.cpp)")
 list(TRANSFORM files PREPEND ${CMAKE_CURRENT_BINARY_DIR}/planted/)
 set_source_files_properties(${files} PROPERTIES GENERATED ON)
 # The arithmetic ops are compiled again because what they call is inline.

@@ -38,7 +38,8 @@ class Suspect:
     kind: str
     key: str
     place: str = ""
-    excuse: str | None = None
+    excuse: str | None = None  #: Why no input can tell it apart.
+    needs: str | None = None  #: If it is known to be missed, what it would take to catch it.
     reached_by: set[str] = field(default_factory=set)
     cases: int = 0  #: Of the ops that reach it.
     caught_by: str | None = None
@@ -87,9 +88,10 @@ def hunt(program: Path, sweep: Sweep, living: dict[str, Suspect]) -> None:
 
 
 def round_up(program: Path) -> list[Suspect]:
-    """The planted faults, then the built-in ones and the rules. Exits if an excuse is for none of them."""
-    excuses = tomllib.loads((plant.ROOT / "mutants/survivors.toml").read_text(encoding="utf-8"))["survivor"]
-    reasons = {key: excuse["reason"] for excuse in excuses for key in excuse["mutants"]}
+    """The planted faults, then the built-in ones and the rules."""
+    listed = tomllib.loads((plant.ROOT / "mutants/survivors.toml").read_text(encoding="utf-8"))
+    reasons = {key: entry["reason"] for entry in listed["equivalent"] for key in entry["mutants"]}
+    gaps = {key: entry["needs"] for entry in listed["missed"] for key in entry["mutants"]}
     suspects = [
         Suspect(str(mutant.number), mutant.fault.kind, mutant.key, f"{mutant.file}:{mutant.line}")
         for mutant in plant.find_mutants(plant.sources())
@@ -98,9 +100,10 @@ def round_up(program: Path) -> list[Suspect]:
     suspects += [Suspect(name, "bad bake" if name.startswith("fault:") else "rule", name) for name in built_in]
     for suspect in suspects:
         suspect.excuse = reasons.pop(suspect.key, None)
+        suspect.needs = gaps.pop(suspect.key, None)
         suspect.name += "~" if suspect.excuse else ""
-    for key in reasons:
-        print(f"mutants/survivors.toml excuses a mutant that no longer exists: {key}", file=sys.stderr)
+    for key in (*reasons, *gaps):
+        print(f"mutants/survivors.toml lists a mutant that no longer exists: {key}", file=sys.stderr)
     return suspects
 
 
@@ -138,7 +141,11 @@ def main() -> None:
 
     suspects = [each for each in round_up(options.program) if options.only in f"{each.key}  {each.place}"]
     if options.sample:
-        suspects = [each for each in suspects if not each.excuse and zlib.crc32(each.key.encode()) % SAMPLE_ONE_IN == 0]
+        suspects = [
+            each
+            for each in suspects
+            if not (each.excuse or each.needs) and zlib.crc32(each.key.encode()) % SAMPLE_ONE_IN == 0
+        ]
     if not suspects:
         sys.exit("there is no such fault")
     for sweep in SWEEPS:
@@ -148,7 +155,11 @@ def main() -> None:
 
     print_each(suspects)
     print_summary(suspects)
-    problems = [f"survived without a reason: {each.key}" for each in suspects if not each.caught_by and not each.excuse]
+    survivors = [each for each in suspects if not each.caught_by and not each.excuse]
+    problems = [
+        f"survived: {each.key}\n  {each.needs or 'It is new: improve a generator, or give a reason.'}"
+        for each in survivors
+    ]
     problems += [
         f"was caught, so its reason is wrong: {each.key}" for each in suspects if each.caught_by and each.excuse
     ]

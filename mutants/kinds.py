@@ -52,7 +52,8 @@ def comparisons(source: Source, function: Function) -> Iterator[Fault]:
     for i in function.body:
         if source[i] in COMPARISONS and source.is_binary(i):
             text = condition_around(source, i)
-            if not re.search(r"\b[ik] (\+ 1 )?<|\.size\(\)", text):
+            is_in_lanes = "xsimd::" in source.text.splitlines()[source.line(i) - 1]  # It has no one truth value.
+            if not is_in_lanes and not re.search(r"\b[ik] (\+ 1 )?<|\.size\(\)", text):
                 yield Fault("comparison", text, (Wrap(i, i, "< mutants::Tie{@} ", ""),))
 
 

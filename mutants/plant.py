@@ -18,10 +18,10 @@ ROOT = Path(__file__).resolve().parent.parent
 MISTAKE = "real mistake"
 
 # The polygon tests, the transition, and what of the rest they decide by.
-CORE_UNDER_TEST = re.compile(r"core/(collide/|transition/|cells/\w+_search|math/(solids|plane))")
+CORE_UNDER_TEST = re.compile(r"core/(collide/|transition/|cells/(\w+_search|kernels)|math/(solids|plane))")
 
 # What tells a traversal from the rest of flat/, which reads and checks assets.
-TRAVERSES = re.compile(r"\b(plane_distance|spheres_overlap|polygon_hits_sphere|local_space_sphere)\b")
+TRAVERSES = re.compile(r"\b(plane_distance|spheres_overlap|polygon_hits_sphere|local_space_sphere|Lanes)\b")
 
 
 @dataclass(frozen=True)

@@ -138,11 +138,23 @@ void slide_case(Context& c, SlideSphereIn& in) {
   if (rng.one_in(4)) in.normal = in.normal * draw_length(rng, 2);
 }
 
+/// A step whose square, whole or in plan view, is about an epsilon is given exactly that, which no one float has.
+Vec tied_with_epsilon(Vec step) {
+  constexpr float kClose = 1e-9F;
+  const bool is_level_tie = std::abs(dot_xy(step, step) - kEpsilon) < kClose;
+  if (!is_level_tie && !(std::abs(length_sq(step) - kEpsilon) < kClose)) return step;
+  step = step * 0.99999F;
+  const float lack = kEpsilon - (is_level_tie ? dot_xy(step, step) : length_sq(step));
+  float& least = std::abs(step.x) < std::abs(step.y) ? step.x : step.y;
+  least = std::copysign(std::sqrt((least * least) + lack), least);
+  return step;
+}
+
 /// Places an obstacle's owner, and a mover that ends `step` at `from_anchor` from the point `anchor` of the obstacle.
 /// Often the step begins at the origin, so that it is exact however short.
 template <class In>
 void draw_encounter(Rng& rng, In& in, Vec anchor, const Sphere& from_anchor, Vec step) {
-  if (rng.one_in(16)) step = from_anchor.center;
+  step = rng.one_in(16) ? from_anchor.center : tied_with_epsilon(step);
   in.position = draw_owner(rng);
   const Vec from_owner = rotate(anchor * in.scale, in.position.orientation) + from_anchor.center;
   const bool is_exact = rng.one_in(2);
@@ -162,12 +174,14 @@ void sphere_obstacle_case(Context& c, SphereObstacleIn& in) {
       rng.one_in(16) ? draw_length(rng, 0.01F) : draw_reach(rng, radius + (in.sphere.radius * in.scale));
   Vec center = normal * apart;
   Vec step = draw_step(rng, normal, radius);
-  if (rng.one_in(6)) {  // It starts in touch, or a hair away, and goes straight in.
-    const float depth = rng.pick({0.5F, 1.0F, rng.unit()});
-    step = normal * -(depth * rng.pick({1.0F, 1.0F, 2.0F}) + draw_length(rng, 0.001F));
+  const bool goes_straight_in = rng.one_in(4);
+  const float depth = rng.pick({0.5F, 1.0F, rng.unit(), 1.05F * kEpsilon, std::sqrt(kEpsilon)});
+  if (goes_straight_in) {  // From touching, or from a hair away.
+    step = normal * -(depth * rng.pick({1.0F, 1.0F, 2.0F}) + (rng.one_in(2) ? 0 : rng.uniform(0, 0.001F)));
     center = normal * (radius + (in.sphere.radius * in.scale) - depth);
   }
   draw_encounter(rng, in, in.sphere.center, {center, radius}, step);
+  if (goes_straight_in) in.path.step_down_amt = rng.pick({depth, kEpsilon});
 }
 
 /// Where a step ends and how far it went, along one axis. `limit` is where touching begins, and the step goes down.
@@ -178,7 +192,8 @@ struct Crossing {
 
 /// It starts outside the limit or on it, and ends inside or on it.
 Crossing draw_crossing(Rng& rng, float limit, float longest) {
-  const float step = rng.one_in(4) ? around(rng, kEpsilon) : draw_length(rng, longest);
+  const float step =
+      rng.one_in(3) ? blurred(rng, rng.pick({kEpsilon, std::sqrt(kEpsilon)})) : draw_length(rng, longest);
   return {limit - (step * rng.pick({0.0F, rng.unit(), rng.unit()})), step};
 }
 
@@ -311,7 +326,7 @@ void placement_insert_case(Context& c, PlacementInsertIn& in) {
 }  // namespace
 
 std::vector<Recipe> state_recipes() {
-  constexpr Budget kObstacle{Need::nothing, {512, 60}, 6};
+  constexpr Budget kObstacle{Need::nothing, {512, 80}, 6};
   return {
       recipe(kWorldless, spheres_case),
       recipe(kWorldless, collision_time_case),
