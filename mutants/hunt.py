@@ -98,12 +98,16 @@ def round_up(program: Path) -> list[Suspect]:
     ]
     built_in = subprocess.run([program], capture_output=True, text=True, check=True).stdout.split()
     suspects += [Suspect(name, "bad bake" if name.startswith("fault:") else "rule", name) for name in built_in]
-    for suspect in suspects:
-        suspect.excuse = reasons.pop(suspect.key, None)
-        suspect.needs = gaps.pop(suspect.key, None)
-        suspect.name += "~" if suspect.excuse else ""
-    for key in (*reasons, *gaps):
-        print(f"mutants/survivors.toml lists a mutant that no longer exists: {key}", file=sys.stderr)
+    for name, why in (reasons | gaps).items():
+        named = [each for each in suspects if each.key == name or (name[-1] == "*" and each.key.startswith(name[:-1]))]
+        if not named:
+            print(f"mutants/survivors.toml lists a mutant that no longer exists: {name}", file=sys.stderr)
+        for suspect in named:
+            if name in reasons:
+                suspect.excuse = why
+                suspect.name += "~"
+            else:
+                suspect.needs = why
     return suspects
 
 

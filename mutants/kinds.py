@@ -17,6 +17,7 @@ TOLERANCE = re.compile(r"k\w*(Epsilon|Slack|Margin)")
 CHILDREN = {"pos": "neg", "neg": "pos"}
 EXITS = ("return", "break", "continue")
 NO_EFFECT = frozenset((*EXITS, "if", "else", "for", "while", "do", "switch", "case", "default", "throw", "using"))
+UNEVALUATED = ("static_assert", "requires")
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,7 @@ def comparisons(source: Source, function: Function) -> Iterator[Fault]:
     for i in function.body:
         if source[i] in COMPARISONS and source.is_binary(i):
             text = condition_around(source, i)
-            is_in_lanes = "xsimd::" in source.text.splitlines()[source.line(i) - 1]  # It has no one truth value.
-            if not is_in_lanes and not re.search(r"\b[ik] (\+ 1 )?<|\.size\(\)", text):
+            if not re.search(r"\b[ik] (\+ 1 )?<|\.size\(\)", text):
                 yield Fault("comparison", text, (Wrap(i, i, "< mutants::Tie{@} ", ""),))
 
 
@@ -137,6 +137,8 @@ def side_effects(source: Source, function: Function) -> Iterator[Fault]:
         return
     kind = "not reset" if function.name.endswith("reset") else "side effect"
     for first, last in statements(source, function):
+        if source[first] in UNEVALUATED or source[first - 2] in UNEVALUATED:
+            continue
         if source[first] in NO_EFFECT or not re.match(r"[A-Za-z_(]", source[first]):
             continue
         # A declaration has a space before its first assignment or its end: that between its type and its name.

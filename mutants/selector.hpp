@@ -48,11 +48,17 @@ struct Tied {
   A a;
   std::size_t number;
 
-  [[nodiscard]] constexpr bool flips(auto b) const { return on(number, a == b); }
-  constexpr bool operator<(auto b) const { return (a < b) != flips(b); }
-  constexpr bool operator<=(auto b) const { return (a <= b) != flips(b); }
-  constexpr bool operator>(auto b) const { return (a > b) != flips(b); }
-  constexpr bool operator>=(auto b) const { return (a >= b) != flips(b); }
+  [[nodiscard]] constexpr bool flips(auto b) const {
+    if constexpr (std::is_scalar_v<A>) {
+      return on(number, a == b);
+    } else {
+      return on(number, any(a == b));  // Lanes.
+    }
+  }
+  constexpr auto operator<(auto b) const { return flips(b) ? a <= b : a < b; }
+  constexpr auto operator<=(auto b) const { return flips(b) ? a < b : a <= b; }
+  constexpr auto operator>(auto b) const { return flips(b) ? a >= b : a > b; }
+  constexpr auto operator>=(auto b) const { return flips(b) ? a > b : a >= b; }
 };
 
 template <class A>
