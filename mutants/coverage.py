@@ -15,6 +15,14 @@ CASES = 1_000_000
 PRESETS = ("ace", "original", "openac")
 TARGET_PERCENT = 95
 
+# Neither the traversals nor the transition call these. They are there for ops of their own, which the default sweep
+# leaves out.
+NOT_CALLED = (
+    *("contact_point", "polygon_hits_sphere_quick", "time_to_touch", "point_in_polygon", "polygon_hits_ray"),
+    *("set_height", "ray_plane_time"),
+)
+MANGLED_NOT_CALLED = tuple(f"_ZN8samestep{len(name)}{name}E" for name in NOT_CALLED)
+
 Branch = tuple[str, int, int]  # File, line, and place in the line.
 
 
@@ -30,6 +38,8 @@ def read_branches(folder: Path) -> dict[Branch, bool]:
             if not name or not is_under_test(name.replace("oracle/", "flat/"), path.read_text(encoding="utf-8")):
                 continue
             for line in file["lines"]:
+                if line.get("function_name", "").startswith(MANGLED_NOT_CALLED):
+                    continue
                 for place, count in enumerate(decisions(line["branches"])):
                     taken[name, line["line_number"], place] |= count > 0
     return taken
