@@ -31,8 +31,8 @@ target_link_options(cover_copy PRIVATE --coverage)
 list(FILTER files EXCLUDE REGEX "^(oracle/|core/movement/|flat/(assets|package|streaming|validate)\\.cpp)")
 list(TRANSFORM files PREPEND ${CMAKE_CURRENT_BINARY_DIR}/planted/)
 set_source_files_properties(${files} PROPERTIES GENERATED ON)
-# The arithmetic ops are compiled again because what they call is inline.
-samestep_copy(hunt ${files} ../harness/ops/arithmetic.cpp)
+# These ops are compiled again because some of what they call is inline.
+samestep_copy(hunt ${files} ../harness/ops/arithmetic.cpp ../harness/ops/obstacles.cpp)
 target_include_directories(hunt_sources BEFORE PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/planted)
 # With assertions, a fault that reads an empty optional stops there every time.
 target_compile_definitions(hunt_sources PRIVATE _GLIBCXX_ASSERTIONS)

@@ -67,8 +67,6 @@ def tolerances(source: Source, function: Function) -> Iterator[Fault]:
 
 def children(source: Source, function: Function) -> Iterator[Fault]:
     """The children that one line names change places."""
-    if function.is_constructor:  # It runs on loading, when no fault is on.
-        return
     by_line: dict[int, list[int]] = {}
     for i in function.body:
         if source[i] in CHILDREN and source[i - 1] in (".", "->"):

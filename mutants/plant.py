@@ -69,7 +69,8 @@ def find_mutants(files: dict[str, str]) -> list[Mutant]:
         source = Source(text)
         kinds = KINDS if is_under_test(file, text) else ()
         for function in source.functions():
-            mechanical = [fault for kind in kinds for fault in kind(source, function)]
+            is_loading = file.startswith("flat/") and function.is_constructor  # No fault is on while a world loads.
+            mechanical = [] if is_loading else [fault for kind in kinds for fault in kind(source, function)]
             for fault in (*mechanical, *real_mistakes(source, function, mistakes)):
                 key = f"{function.name} | {fault.kind} | {fault.text}"
                 seen[key] += 1
