@@ -19,12 +19,11 @@ Box box_in(const Room& room, const Part& part, Rules rules) {
   return box_to_local(room.position, part.position, part.shape->box, rules);
 }
 
-/// The side of one of the room's planes on which a part's bounding sphere lies. The part's scale is not applied.
-BoxSide side_of_bound(const Room& room, const Plane& plane, const Part& part) {
+/// Whether a part's bounding sphere is wholly on one side of a plane of the room. The part's scale is not applied.
+bool bound_is_on(BoxSide side, const Room& room, const Plane& plane, const Part& part) {
   const float reach = part.shape->bound.radius + kEpsilon;
   const float height = plane_distance(plane, point_to_local(room.position, part.position, part.shape->bound.center));
-  if (height > reach) return BoxSide::positive;
-  return height < -reach ? BoxSide::negative : BoxSide::crossing;
+  return side == BoxSide::positive ? height > reach : height < -reach;
 }
 
 }  // namespace
@@ -75,7 +74,7 @@ bool GraphRoom::expand_by_parts(std::span<const Part> parts, CellList& list, Rul
     const Plane& plane = geometry_->drawn.at(portal.polygon).plane;
     const Room* neighbour = neighbour_of(portal);
     for (const Part& part : parts) {
-      if (side_of_bound(*this, plane, part) == room_side(portal)) continue;
+      if (bound_is_on(room_side(portal), *this, plane, part)) continue;
       if (plane_box_side(plane, box_in(*this, part, rules), rules) == room_side(portal)) continue;
       if (is_exit(portal)) {
         reaches_outdoors = true;
@@ -101,7 +100,7 @@ bool GraphRoom::admits_parts(std::size_t portal, std::span<const Part> parts, Ru
   // Quirk: ACE skips a part that is wholly on the room's side of the doorway, where the outer side was meant.
   const BoxSide skipped = rules.has(Rule::doorway_admits_parts) ? outer_side(doorway) : room_side(doorway);
   return std::any_of(parts.begin(), parts.end(), [&](const Part& part) {
-    if (side_of_bound(*this, plane, part) == outer_side(doorway)) return false;
+    if (bound_is_on(outer_side(doorway), *this, plane, part)) return false;
     const Box box = box_in(*this, part, rules);
     return plane_box_side(plane, box, rules) != skipped && cell_tree->box_in_cell_tree(box);
   });

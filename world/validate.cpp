@@ -161,15 +161,27 @@ class ReferenceChecker {
     }
   }
 
-  void check(const CellRecord& cell, const Rooms& rooms) const {
+  [[nodiscard]] std::shared_ptr<const CellStruct> struct_of(const CellRecord& cell) const {
     const auto environment = source_.environment(cell.environment);
     if (!environment) throw Error(formatted("it names environment {}, which does not exist", to_hex(cell.environment)));
-    const auto room = std::find_if(environment->structs.begin(), environment->structs.end(),
-                                   [&](const CellStruct& each) { return each.id == cell.cell_struct; });
-    if (room == environment->structs.end()) {
-      throw Error(
-          formatted("it names struct {}, which environment {} lacks", cell.cell_struct, to_hex(cell.environment)));
+    for (const CellStruct& each : environment->structs) {
+      if (each.id == cell.cell_struct) return {environment, &each};
     }
+    throw Error(
+        formatted("it names struct {}, which environment {} lacks", cell.cell_struct, to_hex(cell.environment)));
+  }
+
+  /// A way in from a building takes its side from the cell's portal, and its plane from the struct's.
+  [[nodiscard]] bool has_portal(const CellRecord& cell, std::size_t index) const {
+    try {
+      return index < cell.portals.size() && index < struct_of(cell)->portals.size();
+    } catch (const Error& error) {
+      throw error.within("cell " + to_hex(cell.id));
+    }
+  }
+
+  void check(const CellRecord& cell, const Rooms& rooms) const {
+    const auto room = struct_of(cell);
     for (std::size_t i = 0; i < cell.portals.size(); ++i) {
       const PolygonId id = cell.portals[i].polygon;
       const auto is_it = [id](const Polygon& polygon) { return polygon.id == id; };
@@ -193,7 +205,7 @@ class ReferenceChecker {
     for (std::size_t i = 0; i < landblock.buildings.size(); ++i) {
       for (const BuildingPortalRecord& portal : landblock.buildings[i].portals) {
         const auto inner = source_.cell(cell_in(landblock.id, portal.other_cell));
-        if (inner && (portal.other_portal == kNoPortal || portal.other_portal < inner->portals.size())) continue;
+        if (inner && (portal.other_portal == kNoPortal || has_portal(*inner, portal.other_portal))) continue;
         const std::string target = inner ? formatted("portal {} of ", portal.other_portal) : "";
         throw Error(
             formatted("building {} leads to {}cell {}, which does not exist", i, target, to_hex(portal.other_cell)));

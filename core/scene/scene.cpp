@@ -98,6 +98,7 @@ std::span<const Scene::Registration> Scene::objects_in(CellId cell) const {
 
 void Scene::register_object(DynamicObject& object, const CellList& list) {
   unregister_object(object);
+  if (object.parts.empty()) return;
   for (const CellList::Entry& entry : list) {
     if (entry.cell == nullptr) continue;
     object.cells.push_back(entry.key);

@@ -50,6 +50,8 @@ TEST_CASE("a reference to what does not exist is refused by name") {
   CHECK(refused("lists cell 0x0101 as visible", [](World& w) { w.cells[0].visible = {ShortCellId{0x101}}; }));
   CHECK(refused("building 0 leads to cell 0x0100", [](World& w) { w.cells.clear(); }));
   CHECK(refused("building 0 leads to portal 0 of cell 0x0100", [](World& w) { w.cells[0].portals.clear(); }));
+  CHECK(refused("building 0 leads to portal 0 of cell 0x0100",
+                [](World& w) { w.environments[0].structs[0].portals.clear(); }));
   CHECK(refused("static 0 stands off the map", [](World& w) { w.landblocks[0].statics[0].frame.origin.x = 1e6F; }));
 
   World world = small_world();
