@@ -4,6 +4,7 @@
 
 #include "cli/common.hpp"
 #include "cli/output.hpp"
+#include "harness/candidates/given_up.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "reports/folder.hpp"
@@ -148,8 +149,8 @@ void print_verdict(const Summary& summary, const std::filesystem::path& folder) 
   if (summary.mismatches() > 0) {
     std::uint64_t rounding = 0;
     for (const auto& [cause, group] : summary.groups) rounding += cause.nature == Nature::rounding ? group.count : 0;
+    if (rounding > 0) verdict += formatted(" ({} by rounding only)", with_commas(rounding));
     verdict += formatted(" in {}", counted(summary.groups.size(), "group"));
-    if (rounding > 0) verdict += formatted(", {} of them rounding only", with_commas(rounding));
     const std::uint64_t known = summary.mismatches() - summary.new_mismatches();
     if (known > 0)
       verdict += formatted("; {} known, {} new", with_commas(known), with_commas(summary.new_mismatches()));
@@ -254,7 +255,9 @@ Exit print_sweep(const SweepResult& result, const std::filesystem::path& folder,
   }
   if (summary.ending == Ending::interrupted) return Exit::interrupted;
   if (summary.cases() == 0) throw Error("no case was compared");
-  return summary.new_mismatches() == 0 ? Exit::same : Exit::mismatch;
+  const auto was_given_up = [](const OpTally& tally) { return tally.skip_reasons.contains(std::string(kGivenUp)); };
+  const bool is_whole = std::none_of(summary.ops.begin(), summary.ops.end(), was_given_up);
+  return summary.new_mismatches() == 0 && is_whole ? Exit::same : Exit::mismatch;
 }
 
 }  // namespace samestep::cli

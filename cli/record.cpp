@@ -8,6 +8,7 @@
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "world/format.hpp"
+#include "world/overwrite.hpp"
 
 namespace samestep::cli {
 namespace {
@@ -33,7 +34,10 @@ class Record : public Command {
     options_.landblocks = common_.landblocks;
     const OpenWorld world = common_.open_world();
     std::optional<AtomicFile> file;
-    if (!path_.empty() && path_ != "-") file.emplace(path_from_utf8(path_));
+    if (!path_.empty() && path_ != "-") {
+      world::refuse_to_overwrite(world.source().info(), path_from_utf8(path_));
+      file.emplace(path_from_utf8(path_));
+    }
 
     Progress progress;
     CaseCodec codec(world);

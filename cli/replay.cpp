@@ -15,6 +15,7 @@
 #include "reports/folder.hpp"
 #include "world/dumps/capture.hpp"
 #include "world/format.hpp"
+#include "world/overwrite.hpp"
 
 namespace samestep::cli {
 namespace {
@@ -170,6 +171,7 @@ class ReplayCommand : public Command {
     const fs::path file = path_from_utf8(save_);
     std::error_code absent;
     if (fs::equivalent(file, stored_.file(), absent)) throw Error(save_ + ": a fixture needs a file of its own");
+    world::refuse_to_overwrite(result.world.source().info(), file);
     write_new_file(file, fixture_json(result, to_utf8(file.stem())));
     note(formatted("Saved {}, which `samestep verify` runs.", save_));
     const bool is_noted = std::find(result.notes.begin(), result.notes.end(), kGameGeometryNote) != result.notes.end();
@@ -192,6 +194,7 @@ class ShrinkCommand : public Command {
   Exit run() override {
     const fs::path file = output_.empty() ? stored_.file().replace_extension(".shrunk.json") : path_from_utf8(output_);
     const Replay before = stored_.run();
+    if (file != stored_.file()) world::refuse_to_overwrite(before.world.source().info(), file);
     if (before.verdict == Verdict::same) {
       note("The two sides agree on this case, so there is nothing to shrink.");
       stored_.json() ? print_json(before) : print_replay(before, false);

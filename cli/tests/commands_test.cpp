@@ -36,6 +36,21 @@ TEST_CASE("counts and times are read as people write them") {
   }
 }
 
+TEST_CASE("no command writes over a world, and ignoring every field is no success") {
+  const testing::ScratchFolder folder;
+  const std::string world = to_utf8(folder / "world.json");
+  const std::string data = to_utf8(folder.write("client_portal.dat", "precious"));
+  const std::string fixture =
+      to_utf8(folder.write("dot.json", R"({"op":"dot","in":{"a":[1,0,0],"b":[2,0,0]},"out":{"result":3}})"));
+  REQUIRE(run_samestep({"export", "random:1", "-o", world}).ended_with(0));
+  CHECK(run_samestep({"record", "--world", world, "--cases", "5", "-o", world}).was_refused("world being read"));
+  CHECK(run_samestep({"replay", fixture, "--world", world, "--save", world}).was_refused("world being read"));
+  CHECK(run_samestep({"record", "--cases", "5", "-o", data}).was_refused("game data file"));
+  CHECK(run_samestep({"bake", "random:1", "-o", data}).was_refused("game data file"));
+  CHECK(read_text_file(folder / "client_portal.dat") == "precious");
+  CHECK(run_samestep({"verify", fixture, "--ignore", "result"}).was_refused("nothing would be compared"));
+}
+
 TEST_CASE("every command has help, and mistakes get the nearest match") {
   const Run overview = run_samestep({"--help"});
   for (const cli::CommandEntry& entry : cli::all_commands()) {

@@ -8,6 +8,7 @@
 #include "flat/validate.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
+#include "world/overwrite.hpp"
 
 namespace samestep::bake {
 namespace {
@@ -22,11 +23,12 @@ using flat::CatalogEntry;
 constexpr std::size_t kBatch = 1024;
 
 /// A package cannot be turned back into its source, so it must not take the place of that source or of a file in it.
-void refuse_to_replace_source(const fs::path& world, const fs::path& output) {
+void refuse_to_replace_source(const world::SourceInfo& source, const fs::path& output) {
   std::error_code missing;
   if (!fs::is_regular_file(output, missing) || flat::is_package(output)) return;
+  world::refuse_to_overwrite(source, output);
   const fs::path folder = fs::absolute(output, missing).parent_path();
-  if (fs::equivalent(world, output, missing) || fs::equivalent(world, folder, missing)) {
+  if (fs::equivalent(path_from_utf8(source.name), folder, missing)) {
     throw Error(to_utf8(output) + ": it is part of the world that is to be baked: choose another name for the package");
   }
 }
@@ -169,7 +171,7 @@ std::optional<flat::PackageContents> write_package(const std::shared_ptr<const w
   const world::SourceInfo& info = source->info();
   if (info.kind == world::SourceKind::package)
     throw Error(info.name + ": it is a package already: bake from its source");
-  refuse_to_replace_source(path_from_utf8(info.name), file);
+  refuse_to_replace_source(info, file);
   const std::shared_ptr<const flat::AssetSource> assets = flatten_on_demand(source);
   const std::vector<AssetKey> keys = keys_of(*source);
   Writer writer(*assets, file, keys.size());

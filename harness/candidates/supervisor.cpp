@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "harness/candidates/given_up.hpp"
 #include "harness/explain/cause.hpp"
 #include "harness/schema/diff.hpp"
 #include "platform/clock.hpp"
@@ -149,7 +150,7 @@ class Supervisor final : public Runner {
     const std::span<Question> all = questions_;
     for (std::size_t next = 0; next < all.size();) {
       // A single case is asked for a reason, such as shrinking, and is never given up.
-      if (all.size() > 1 && conduct.is_hopeless()) return skip_from(next, "given up after too many restarts"), false;
+      if (all.size() > 1 && conduct.is_hopeless()) return skip_from(next, kGivenUp), false;
       const double start = steady_seconds();
       const std::optional<Stoppage> stoppage = port().ask(op, all.subspan(next), conduct.restarts != 0);
       if (!stoppage || stoppage->answered != 0) conduct.restarts_in_a_row = 0;

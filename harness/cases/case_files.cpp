@@ -39,7 +39,9 @@ bool is_whole_value(std::string_view line) {
   }
 }
 
-bool looks_like_case(Json json) { return json.kind() == JsonKind::object && (json.find("op") || json.find("case")); }
+bool looks_like_case(Json json) {
+  return json.kind() == JsonKind::object && (json.find("op") || json.find("case") || json.find("in"));
+}
 
 }  // namespace
 

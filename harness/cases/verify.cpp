@@ -154,7 +154,8 @@ class Verifier {
   Runner* runner_for(const Case& recorded, Stage& stage, std::size_t count) {
     const bool answers = candidate_.answers(*recorded.op);
     if (Runner* runner = answers ? stage.runner(recorded.rules) : nullptr) return runner;
-    result_.skipped[answers ? "it takes no rules" : formatted("it does not answer {}", recorded.op->name)] += count;
+    result_.skipped[answers ? "it takes no rules"
+                            : formatted("it does not answer their ops ({})", name_of(recorded.op->layer))] += count;
     return nullptr;
   }
 

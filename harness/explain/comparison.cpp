@@ -170,6 +170,11 @@ void Comparison::blank_the_rest(const Type& type, void* value, const std::string
 }
 
 Value Comparison::compared_part(const Op& op, const void* out) const {
+  const auto is_left_out = [&](const Field& field) { return leaves_out(*op.output, field, field.name); };
+  if (std::all_of(op.output->fields.begin(), op.output->fields.end(), is_left_out)) {
+    throw Error(
+        formatted("every field of {} is ignored, so nothing would be compared; leave it out with --ops", op.name));
+  }
   Value part(*op.output, out);
   if (!compares_everything()) blank_the_rest(*op.output, part.get(), "");
   return part;

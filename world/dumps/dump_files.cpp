@@ -277,7 +277,10 @@ DumpFiles read_dump_files(const fs::path& file_or_folder) {
     }
     if (is_new) dumps.notes.insert(dumps.notes.end(), reader.notes().begin(), reader.notes().end());
   }
-  if (seen.empty()) throw Error(to_utf8(file_or_folder) + ": it holds no cell dump and no object dump");
+  if (seen.empty())
+    throw Error(to_utf8(file_or_folder) +
+                ": it holds no cell dump and no object dump, and client_portal.dat and client_cell_1.dat are not "
+                "directly in it");
   return dumps;
 }
 
