@@ -158,8 +158,9 @@ std::optional<TraceLine> parse_trace_line(std::string_view text) {
   const std::vector<std::string_view> words = split(text, ' ');
   if (words.size() < kWords) return std::nullopt;
   int depth = -1;
-  const char* depth_end = words[0].data() + words[0].size();
-  if (std::from_chars(words[0].data(), depth_end, depth).ptr != depth_end || depth < 0) return std::nullopt;
+  const std::string digits(words[0]);
+  const char* depth_end = digits.data() + digits.size();
+  if (std::from_chars(digits.data(), depth_end, depth).ptr != depth_end || depth < 0) return std::nullopt;
   const std::optional<std::uint32_t> cell = parse_hex(words[4]);
   const std::optional<Vec> origin = parse_vec(std::span(words).subspan(5, 3));
   if (!cell || !origin) return std::nullopt;

@@ -1,3 +1,4 @@
+import functools
 import json
 import os
 import shlex
@@ -71,7 +72,10 @@ def test_verify_holds_a_candidate_against_recorded_cases(tmp_path):
     assert samestep.verify(file).cases == 500
     assert samestep.verify([tmp_path])
     assert not samestep.verify(file, ops="dot")
-    assert samestep.verify(file, candidate="fault:swap-children", ignore="result,polygon").mismatches == 0
+    swapped = functools.partial(samestep.verify, file, candidate="fault:swap-children")
+    assert swapped(ignore="polygon").mismatches < swapped().mismatches
+    with pytest.raises(samestep.Error, match="nothing would be compared"):
+        swapped(ignore="result,polygon")
     failed = samestep.verify(file, candidate="fault:swap-children")
     assert not failed
     first = failed.first_mismatches[0]
