@@ -21,6 +21,7 @@ BATCH_SIZE = 16
 
 _PRIVATE = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.MULTILINE | re.DOTALL)
 _DECLARED = re.compile(r"^(?=[\w\[])(?:(?:struct|class|enum class) (\w+)|[^=({\n]*?(\w+)(?:\(|\{|\[\w*\]| =))", re.M)
+_LEAKS = re.compile(r"^(?:#define|using )", re.MULTILINE)
 _FINDING = re.compile(r"^(/\S+?):\d+:\d+: (?:error|warning):", re.MULTILINE)
 
 
@@ -49,7 +50,7 @@ def batches_of(build: Path) -> list[Batch]:
         words = shlex.split(entry["command"])
         flags = tuple(word for word in words[1 : words.index("-o")] if word != "-Werror")
         names = private_names(file)
-        stands_alone = file.suffix == ".c" or re.search(r"^#define", file.read_text(encoding="utf-8"), re.M)
+        stands_alone = file.suffix == ".c" or _LEAKS.search(file.read_text(encoding="utf-8"))
         fits = (
             b for b in batches if b.flags == flags and b.names and len(b.files) < BATCH_SIZE and not b.names & names
         )

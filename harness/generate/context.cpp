@@ -165,7 +165,10 @@ void Context::draw_objects(const Standing& standing, ObjectId mover, std::vector
   const std::uint32_t count = rng.pick({1U, 1U, 2U, 3U, 5U});
   for (std::uint32_t i = 0; i < count; ++i) {
     Vec origin = standing.position.origin + (ahead * rng.uniform(0.3F, 2));
-    if (!rng.one_in(4)) origin += draw_level_direction(rng) * rng.unit();
+    if (!rng.one_in(4)) {
+      const float aside = rng.unit();
+      origin += draw_level_direction(rng) * aside;
+    }
     origin.z += rng.pick({0.0F, 0.0F, rng.uniform(-1.5F, 1.5F)});
     objects.push_back(draw_object(ObjectId{raw(kFirstObjectId) + i}, standing.position.cell, origin));
     objects.back().target_id = rng.pick({ObjectId::none, ObjectId::none, mover, kFirstObjectId});

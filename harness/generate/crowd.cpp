@@ -151,7 +151,10 @@ void Crowd::enter(Context& context, Walker& walker) {
 Vec Crowd::next_offset(Rng& rng, Walker& walker) {
   TransitionIn& move = walker.move;
   const float radius = foot_radius(move.spheres, move.scale);
-  if (rng.one_in(16)) return draw_direction(rng) * draw_length(rng, radius);
+  if (rng.one_in(16)) {
+    const float size = draw_length(rng, radius);
+    return draw_direction(rng) * size;
+  }
   if (rng.one_in(400)) return walker.course * (radius * rng.pick({40.0F, 999.5F, 1000.5F, 1e6F, 1e12F}));
   if (rng.one_in(6)) {
     const Vec turn = walks(walker.role) ? draw_level_direction(rng) : draw_direction(rng);

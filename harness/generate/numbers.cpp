@@ -17,7 +17,10 @@ float draw_float(Rng& rng) {
   switch (rng.below(8)) {
     case 0: return either_sign(rng, 0);
     case 1: return either_sign(rng, blurred(rng, rng.pick({kEpsilon, 2 * kEpsilon, 0.5F, 1.0F, 2.0F})));
-    case 2: return blurred(rng, rng.pick({kPi / 4, 45.0F, kCellSide}) * static_cast<float>(rng.between(-8, 8)));
+    case 2: {
+      const float unit = rng.pick({kPi / 4, 45.0F, kCellSide});
+      return blurred(rng, unit * static_cast<float>(rng.between(-8, 8)));
+    }
     case 3: return rng.uniform(-400, 400);
     case 4: return either_sign(rng, float_from_bits(static_cast<std::uint32_t>(rng.between(0x30000000, 0x50000000))));
     default: return rng.uniform(-2, 2);
@@ -46,7 +49,8 @@ LandblockId draw_landblock(Rng& rng) {
 
 CellId draw_cell(Rng& rng) {
   const LandblockId landblock = draw_landblock(rng);
-  return cell_in(landblock, static_cast<ShortCellId>(rng.between(1, kLandCells) + (rng.one_in(4) ? 0xFF : 0)));
+  const int number = rng.between(1, kLandCells);
+  return cell_in(landblock, static_cast<ShortCellId>(number + (rng.one_in(4) ? 0xFF : 0)));
 }
 
 /// Returns false for a type that has no drawing of its own.
@@ -101,7 +105,10 @@ float draw_length(Rng& rng, float longest) {
   switch (rng.below(12)) {
     case 0: return 0;
     case 1: return blurred(rng, rng.pick({kEpsilon, std::sqrt(kEpsilon)}));
-    case 2: return rng.unit() * rng.pick({3 * kEpsilon, 0.03F});
+    case 2: {
+      const float fraction = rng.unit();
+      return fraction * rng.pick({3 * kEpsilon, 0.03F});
+    }
     case 3: return longest * rng.pick({0.125F, 0.25F, 0.5F, 1.0F});
     default: return longest * rng.unit();
   }

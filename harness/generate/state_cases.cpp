@@ -51,8 +51,14 @@ void draw_mode(Rng& rng, const State& state) {
 void draw_contact(Rng& rng, const State& state) {
   Contact& contact = state.contact;
   const auto draw_ground = [&] { return plane_through(state.path.global_low_point, draw_ground_normal(rng)); };
-  if (!rng.one_in(4)) contact.init_last_known_contact_plane(state.path.cur_pos.cell, draw_ground(), rng.one_in(8));
-  if (rng.one_in(2)) contact.set_contact_plane(draw_ground(), rng.one_in(4));
+  if (!rng.one_in(4)) {
+    const bool is_water = rng.one_in(8);
+    contact.init_last_known_contact_plane(state.path.cur_pos.cell, draw_ground(), is_water);
+  }
+  if (rng.one_in(2)) {
+    const bool is_water = rng.one_in(4);
+    contact.set_contact_plane(draw_ground(), is_water);
+  }
   if (rng.one_in(8)) contact.last_known_contact_plane_valid = false;
   if (rng.one_in(8)) contact.init_sliding_normal(draw_level_direction(rng));
   if (rng.one_in(8)) contact.set_collision_normal(draw_direction(rng), {});
@@ -177,7 +183,8 @@ void sphere_obstacle_case(Context& c, SphereObstacleIn& in) {
   const bool goes_straight_in = rng.one_in(4);
   const float depth = rng.pick({0.5F, 1.0F, rng.unit(), 1.05F * kEpsilon, std::sqrt(kEpsilon)});
   if (goes_straight_in) {  // From touching, or from a hair away.
-    step = normal * -(depth * rng.pick({1.0F, 1.0F, 2.0F}) + (rng.one_in(2) ? 0 : rng.uniform(0, 0.001F)));
+    const float inwards = depth * rng.pick({1.0F, 1.0F, 2.0F});
+    step = normal * -(inwards + (rng.one_in(2) ? 0 : rng.uniform(0, 0.001F)));
     center = normal * (radius + (in.sphere.radius * in.scale) - depth);
   }
   draw_encounter(rng, in, in.sphere.center, {center, radius}, step);
