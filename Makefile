@@ -89,7 +89,7 @@ report-check: build
 	@scripts/need python3 chromium fonts-dejavu-core
 	python3 scripts/check_report.py $(SAMESTEP) build/report-check
 
-# Five more builds, so it takes a quarter of an hour on two cores.
+# Five more builds of the whole program, so it is not in CI.
 .PHONY: determinism
 determinism: build
 	@scripts/need clang-19 g++-aarch64-linux-gnu qemu-user
