@@ -34,7 +34,7 @@ void print_allocations(const SoakResult& result) {
   table.print();
 }
 
-std::string listed(std::initializer_list<std::pair<std::uint64_t, std::string_view>> counts) {
+std::string all_counted(std::initializer_list<std::pair<std::uint64_t, std::string_view>> counts) {
   std::string text;
   for (const auto& [count, noun] : counts) text += (text.empty() ? "" : ", ") + counted(count, noun);
   return text;
@@ -44,27 +44,27 @@ void print_counts(const SoakResult& result) {
   const PlayEvents& play = result.play;
   const StreamingEvents& streaming = result.streaming;
   Table table;
-  table.add({"play", listed({{play.teleports, "teleport"},
-                             {play.thresholds, "threshold"},
-                             {play.seams, "seam"},
-                             {play.jumps, "jump"},
-                             {play.projectile_hits, "projectile hit"},
-                             {play.camera_hits, "camera hit"}})});
+  table.add({"play", all_counted({{play.teleports, "teleport"},
+                                  {play.thresholds, "threshold"},
+                                  {play.seams, "seam"},
+                                  {play.jumps, "jump"},
+                                  {play.projectile_hits, "projectile hit"},
+                                  {play.camera_hits, "camera hit"}})});
   table.add({"doors", formatted("{} blocked, {} let through", counted(play.door_blocks, "move"),
                                 with_commas(play.door_passes))});
-  table.add({"streaming", listed({{streaming.loads, "load"},
-                                  {streaming.demotions, "demotion"},
-                                  {streaming.rehydrations, "rehydration"},
-                                  {streaming.removals, "removal"},
-                                  {streaming.cancellations, "cancellation"},
-                                  {streaming.resets, "reset"}})});
+  table.add({"streaming", all_counted({{streaming.loads, "load"},
+                                       {streaming.demotions, "demotion"},
+                                       {streaming.rehydrations, "rehydration"},
+                                       {streaming.removals, "removal"},
+                                       {streaming.cancellations, "cancellation"},
+                                       {streaming.resets, "reset"}})});
   table.add(
       {"retained", formatted("{}, in {} of the {} made", counted(result.retained_bytes, "byte"),
                              with_commas(result.retained_landblocks), counted(result.landblocks_made, "landblock"))});
   if (result.leaked_bytes) table.add({"leaked", formatted("{} bytes of the heap", *result.leaked_bytes)});
-  table.add({"shadow", listed({{result.shadow.samples, "sample"},
-                               {result.shadow.mismatches, "mismatch"},
-                               {result.shadow.faults, "fault"}})});
+  table.add({"shadow", all_counted({{result.shadow.samples, "sample"},
+                                    {result.shadow.mismatches, "mismatch"},
+                                    {result.shadow.faults, "fault"}})});
   table.print();
 }
 

@@ -9,12 +9,30 @@ function(samestep_warnings target)
   endif()
 endfunction()
 
-# samestep_layer(NAME [PUBLIC targets] [PRIVATE targets] [TESTS_USE targets] [EXCLUDE folders])
+# Most of a file's compile time goes into the standard headers, which a unit of many files reads once. So no two files
+# of a target may give one private name to two things. `make lint` checks that.
+#
+# With ONE_UNIT all of the target is a single unit, whatever SAMESTEP_UNITY says.
+function(samestep_unity target)
+  if("ONE_UNIT" IN_LIST ARGN)
+    set(files_per_unit 0)
+  elseif(SAMESTEP_UNITY)
+    set(files_per_unit 48)
+  else()
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${files_per_unit})
+  # GCC takes every included file for a header, in which a member of a private type would be a mistake.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
+# samestep_layer(NAME [ONE_UNIT] [PUBLIC targets] [PRIVATE targets] [TESTS_USE targets] [EXCLUDE folders])
 #
 # Makes the library samestep::NAME from the sources below the current folder, and the test program NAME_tests from
-# those in its tests/ folder. EXCLUDE names subfolders that are targets of their own.
+# those in its tests/ folder. EXCLUDE names subfolders that are targets of their own. ONE_UNIT is for a library whose
+# speed depends on inlining across its files.
 function(samestep_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;TESTS_USE;EXCLUDE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ONE_UNIT" "" "PUBLIC;PRIVATE;TESTS_USE;EXCLUDE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
   foreach(folder IN LISTS arg_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX "^${folder}/")
@@ -29,15 +47,17 @@ function(samestep_layer name)
   target_compile_features(samestep_${name} PUBLIC cxx_std_20)
   target_link_libraries(samestep_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   samestep_warnings(samestep_${name})
-  if(SAMESTEP_PRECOMPILE)
-    target_precompile_headers(samestep_${name} PRIVATE <algorithm> <array> <cmath> <filesystem> <functional> <map>
-                              <memory> <mutex> <optional> <set> <span> <string> <variant> <vector>)
+  if(arg_ONE_UNIT)
+    samestep_unity(samestep_${name} ONE_UNIT)
+  else()
+    samestep_unity(samestep_${name})
   endif()
 
   if(SAMESTEP_TESTS AND tests)
     add_executable(${name}_tests ${tests})
     target_link_libraries(${name}_tests PRIVATE samestep_${name} samestep_testing ${arg_PRIVATE} ${arg_TESTS_USE})
     samestep_warnings(${name}_tests)
+    samestep_unity(${name}_tests)
     if(NOT MSVC)
       # Test bodies are long and run once: optimizing them would take longer than running them.
       target_compile_options(${name}_tests PRIVATE -O0)

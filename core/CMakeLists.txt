@@ -1,4 +1,4 @@
-samestep_layer(core PUBLIC samestep::platform)
+samestep_layer(core ONE_UNIT PUBLIC samestep::platform)
 
 # One rounding per operation, in every file that includes these headers: most of the arithmetic is inline.
 if(MSVC)

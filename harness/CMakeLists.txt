@@ -1,6 +1,8 @@
 samestep_layer(harness PUBLIC samestep::world samestep::oracle samestep::flat samestep::bake PRIVATE deps::xxhash
                TESTS_USE samestep::counting)
 set_source_files_properties(sweep/sweep.cpp PROPERTIES COMPILE_DEFINITIONS SAMESTEP_VERSION="${PROJECT_VERSION}")
+# mutants/ links other copies in place of these two, so each must be an object of its own.
+set_source_files_properties(ops/arithmetic.cpp ops/obstacles.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(SAMESTEP_TESTS AND NOT MSVC)
   add_test(NAME incomplete_field_list

@@ -3,7 +3,7 @@
 # samestep_copy(NAME sources...)
 #
 # Makes the program NAME from NAME.cpp, and the library NAME_copy that it loads: all of samestep, with these sources in
-# place of their namesakes in the static libraries.
+# place of their namesakes in the static libraries. A layer may be one object there, so it is replaced whole.
 function(samestep_copy name)
   add_library(${name}_sources OBJECT EXCLUDE_FROM_ALL ${ARGN})
   target_link_libraries(${name}_sources PRIVATE samestep::harness deps::xxhash deps::xsimd)
@@ -27,13 +27,17 @@ samestep_copy(cover ${originals})
 target_compile_options(cover_sources PRIVATE -O0 --coverage)
 target_link_options(cover_copy PRIVATE --coverage)
 
-# plant.py writes these before the build. What only reads assets has no faults, and need not be compiled again.
-list(FILTER files EXCLUDE REGEX "^(oracle/|core/movement/|flat/(assets|package|streaming|validate)\\.cpp)")
+# What only reads assets has no faults, and is compiled as it stands. plant.py writes the rest before the build.
+set(faultless "/(core/movement/|flat/(assets|package|streaming|validate)\\.cpp)")
+list(FILTER originals INCLUDE REGEX ${faultless})
+list(FILTER files EXCLUDE REGEX "^oracle/")
 list(TRANSFORM files PREPEND ${CMAKE_CURRENT_BINARY_DIR}/planted/)
+list(FILTER files EXCLUDE REGEX ${faultless})
 set_source_files_properties(${files} PROPERTIES GENERATED ON)
 # These ops are compiled again because some of what they call is inline.
-samestep_copy(hunt ${files} ../harness/ops/arithmetic.cpp ../harness/ops/obstacles.cpp)
-target_include_directories(hunt_sources BEFORE PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/planted)
+list(APPEND files ../harness/ops/arithmetic.cpp ../harness/ops/obstacles.cpp)
+set_source_files_properties(${files} PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/planted)
+samestep_copy(hunt ${files} ${originals})
 # With assertions, a fault that reads an empty optional stops there every time.
 target_compile_definitions(hunt_sources PRIVATE _GLIBCXX_ASSERTIONS)
 target_compile_options(hunt_sources PRIVATE -O1 -w)

@@ -17,6 +17,7 @@ pybind11_add_module(samestep_python NO_EXTRAS native/module.cpp native/runs.cpp 
 target_link_libraries(samestep_python PRIVATE samestep::reports)
 target_compile_definitions(samestep_python PRIVATE SAMESTEP_VERSION="${PROJECT_VERSION}")
 samestep_warnings(samestep_python)
+samestep_unity(samestep_python)
 if(NOT MSVC)
   # The work is done in the libraries. Optimizing the bindings further only lengthens the build.
   target_compile_options(samestep_python PRIVATE -O1)

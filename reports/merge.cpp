@@ -13,12 +13,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Part {
+struct ShardReport {
   fs::path folder;
   Summary summary;
 };
 
-Part read_part(const fs::path& path) {
+ShardReport read_part(const fs::path& path) {
   std::error_code absent;
   const fs::path folder = path.filename() == "summary.json" ? path.parent_path() : path;
   if (!fs::exists(folder / "summary.json", absent)) {
@@ -49,7 +49,7 @@ const char* difference_between(const Summary& first, const Summary& second) {
   return first.shard.count != second.shard.count ? "the number of shards" : nullptr;
 }
 
-void check_belongs(const Part& part, const Summary& whole, const fs::path& first_folder) {
+void check_belongs(const ShardReport& part, const Summary& whole, const fs::path& first_folder) {
   const std::string name = to_utf8(part.folder);
   if (const char* what = difference_between(part.summary, whole)) {
     throw Error(
@@ -60,12 +60,12 @@ void check_belongs(const Part& part, const Summary& whole, const fs::path& first
   }
 }
 
-void check_complete(const std::vector<Part>& parts) {
+void check_complete(const std::vector<ShardReport>& parts) {
   constexpr std::size_t kMostNamed = 8;
   const std::uint32_t count = parts.front().summary.shard.count;
-  std::vector<const Part*> by_index(count);
-  for (const Part& part : parts) {
-    const Part*& slot = by_index[part.summary.shard.index - 1];
+  std::vector<const ShardReport*> by_index(count);
+  for (const ShardReport& part : parts) {
+    const ShardReport*& slot = by_index[part.summary.shard.index - 1];
     if (slot != nullptr) {
       throw Error(formatted("{} and {} overlap: both are shard {}/{}", to_utf8(slot->folder), to_utf8(part.folder),
                             part.summary.shard.index, count));
@@ -93,8 +93,8 @@ void add_to(Summary& whole, const Summary& shard) {
 }
 
 /// The file's name comes from the example, whose op is a known one, and never from text in a file.
-Artifact read_example(const std::vector<Part>& parts, const Example& example) {
-  const auto has_it = [&](const Part& part) {
+Artifact read_example(const std::vector<ShardReport>& parts, const Example& example) {
+  const auto has_it = [&](const ShardReport& part) {
     const auto group = part.summary.groups.find(example.cause);
     if (group == part.summary.groups.end()) return false;
     const std::vector<std::uint64_t>& numbers = group->second.first_cases;
@@ -108,7 +108,7 @@ Artifact read_example(const std::vector<Part>& parts, const Example& example) {
   return artifact;
 }
 
-SweepResult with_artifacts(Summary summary, const std::vector<Part>& parts) {
+SweepResult with_artifacts(Summary summary, const std::vector<ShardReport>& parts) {
   SweepResult result{std::move(summary)};
   for (const Example& example : result.summary.examples()) result.artifacts.push_back(read_example(parts, example));
   return result;
@@ -117,20 +117,21 @@ SweepResult with_artifacts(Summary summary, const std::vector<Part>& parts) {
 }  // namespace
 
 SweepResult read_report(const fs::path& folder) {
-  const Part part = read_part(folder);
+  const ShardReport part = read_part(folder);
   return with_artifacts(part.summary, {part});
 }
 
 SweepResult merge_reports(const std::vector<fs::path>& folders) {
   if (folders.empty()) throw Error("there are no reports to merge");
-  std::vector<Part> parts;
+  std::vector<ShardReport> parts;
   parts.reserve(folders.size());
   for (const fs::path& folder : folders) parts.push_back(read_part(folder));
-  std::stable_sort(parts.begin(), parts.end(),
-                   [](const Part& a, const Part& b) { return a.summary.shard.index < b.summary.shard.index; });
+  std::stable_sort(parts.begin(), parts.end(), [](const ShardReport& a, const ShardReport& b) {
+    return a.summary.shard.index < b.summary.shard.index;
+  });
 
   Summary whole = parts.front().summary;
-  for (const Part& part : parts) {
+  for (const ShardReport& part : parts) {
     check_belongs(part, whole, parts.front().folder);
     if (&part != &parts.front()) add_to(whole, part.summary);
   }

@@ -45,8 +45,6 @@ class Workshop:
             "TMPDIR": str(folder),
             "CCACHE_BASEDIR": str(folder),
             "CCACHE_NOHASHDIR": "1",
-            # The name under which the release preset finds the compiler, so that its objects serve too.
-            "CXX": os.environ.get("CXX", "c++"),
             # Each build installs pybind11 under another path, which ccache would take for other headers.
             "SKBUILD_CMAKE_DEFINE": f"pybind11_DIR={pybind11.get_cmake_dir()}",
             "SKBUILD_BUILD_DIR": "build/release",

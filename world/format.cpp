@@ -1,4 +1,3 @@
-#define FMT_HEADER_ONLY
 #include "world/format.hpp"
 
 #include <fmt/format.h>

@@ -12,9 +12,9 @@ namespace samestep {
 namespace {
 
 /// Receives the events of nlohmann's SAX parser, which does not recurse.
-class Builder {
+class StoreFiller {
  public:
-  Builder(JsonStore& store, std::string_view json) : store_(store), json_(json) {}
+  StoreFiller(JsonStore& store, std::string_view json) : store_(store), json_(json) {}
 
   bool null() { return add(JsonKind::null, ""); }
   bool boolean(bool value) { return add(JsonKind::boolean, value ? "true" : "false"); }
@@ -122,7 +122,7 @@ JsonStore::JsonStore(std::string_view json, std::string document_name) : name(st
     throw Error(formatted("{}: is larger than the limit of {} MiB", name, kMaxTextFileBytes >> 20U));
   }
   if (json.find_first_not_of(" \t\r\n") == std::string_view::npos) throw Error(name + ": is empty");
-  Builder builder(*this, json);
+  StoreFiller builder(*this, json);
   // The parser would take a zero byte for the end, and ignore what follows.
   if (const std::size_t zero = json.find('\0'); zero != std::string_view::npos) builder.fail_at(zero, "a zero byte");
 

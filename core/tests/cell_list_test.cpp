@@ -10,27 +10,27 @@
 namespace samestep {
 namespace {
 
-using Keys = std::vector<std::uint32_t>;
+using CellKeys = std::vector<std::uint32_t>;
 
-Keys keys_of(const CellList& list) {
-  Keys keys;
+CellKeys keys_of(const CellList& list) {
+  CellKeys keys;
   for (const CellList::Entry& entry : list) keys.push_back(raw(entry.key));
   return keys;
 }
 
-void add_all(CellList& list, const Keys& keys) {
+void add_all(CellList& list, const CellKeys& keys) {
   for (const std::uint32_t key : keys) list.add(CellId{key}, nullptr);
 }
 
 TEST_CASE("a new cell takes the slot that was freed last") {
   CellList list;
   add_all(list, {1, 2, 3, 4, 2});
-  CHECK(keys_of(list) == Keys{1, 2, 3, 4});
+  CHECK(keys_of(list) == CellKeys{1, 2, 3, 4});
   list.remove(0);
   list.remove(1);
-  CHECK(keys_of(list) == Keys{2, 4});
+  CHECK(keys_of(list) == CellKeys{2, 4});
   add_all(list, {5, 6, 7});
-  CHECK(keys_of(list) == Keys{6, 2, 5, 4, 7});
+  CHECK(keys_of(list) == CellKeys{6, 2, 5, 4, 7});
 }
 
 TEST_CASE("clearing a cell list forgets its free slots") {
@@ -40,7 +40,7 @@ TEST_CASE("clearing a cell list forgets its free slots") {
   list.remove(0);
   list.clear();
   add_all(list, {4, 5, 6});
-  CHECK(keys_of(list) == Keys{4, 5, 6});
+  CHECK(keys_of(list) == CellKeys{4, 5, 6});
 }
 
 TEST_CASE("the last cell can be moved into another's place") {
@@ -48,9 +48,9 @@ TEST_CASE("the last cell can be moved into another's place") {
   add_all(list, {1, 2, 3, 4});
   list.replace_with_last(1);
   add_all(list, {5});
-  CHECK(keys_of(list) == Keys{1, 4, 3, 5});
+  CHECK(keys_of(list) == CellKeys{1, 4, 3, 5});
   list.replace_with_last(3);
-  CHECK(keys_of(list) == Keys{1, 4, 3});
+  CHECK(keys_of(list) == CellKeys{1, 4, 3});
 }
 
 TEST_CASE("a placeholder does not keep its room out of the list") {
@@ -58,7 +58,7 @@ TEST_CASE("a placeholder does not keep its room out of the list") {
   CellList list;
   list.add_placeholder(short_id(room.id));
   list.add(room.id, &room);
-  CHECK(keys_of(list) == Keys{0x0100, 0xA9B40100});
+  CHECK(keys_of(list) == CellKeys{0x0100, 0xA9B40100});
   CHECK(list[0].cell == nullptr);
   CHECK(list[1].cell == &room);
 }
@@ -67,7 +67,7 @@ TEST_CASE("a cell list keeps the order of an array of slots with a stack of free
   constexpr std::uint32_t kFree = 0;
   Rng rng{1};
   CellList list;
-  Keys slots;
+  CellKeys slots;
   std::vector<std::size_t> freed;
   for (int round = 0; round < 3000; ++round) {
     const auto key = static_cast<std::uint32_t>(rng.between(1, 40));
@@ -80,7 +80,7 @@ TEST_CASE("a cell list keeps the order of an array of slots with a stack of free
       (freed.empty() ? slots.emplace_back() : slots[freed.back()]) = key;
       if (!freed.empty()) freed.pop_back();
     }
-    Keys expected = slots;
+    CellKeys expected = slots;
     std::erase(expected, kFree);
     REQUIRE(keys_of(list) == expected);
   }

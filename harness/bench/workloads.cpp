@@ -12,7 +12,7 @@ namespace samestep {
 namespace {
 
 /// Small enough for a batch's outputs to stay in the processor's cache, as they do in a sweep.
-constexpr std::size_t kBatchSize = 256;
+constexpr std::size_t kTimedBatchSize = 256;
 
 constexpr std::string_view kMoverNames[] = {"player", "remote", "projectile", "camera"};
 
@@ -24,7 +24,7 @@ class Sorter {
     Workload& workload = workloads_[{&op, mover}];
     workload.op = &op;
     workload.mover = mover ? kMoverNames[raw(*mover)] : "";
-    if (workload.batches.empty() || workload.batches.back().size() == kBatchSize)
+    if (workload.batches.empty() || workload.batches.back().size() == kTimedBatchSize)
       workload.batches.emplace_back(*op.input);
     workload.batches.back().push_back(in);
   }

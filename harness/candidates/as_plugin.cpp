@@ -29,7 +29,7 @@ Wrapped& wrapped() {
   return one;
 }
 
-const char* load(const samestep_world* world) {
+const char* load_world(const samestep_world* world) {
   Wrapped& self = wrapped();
   try {
     const auto variant =
@@ -86,7 +86,7 @@ const samestep_plugin* as_plugin(const char* built_in_name) {
             .ops = self.entries.data(),
             .op_count = static_cast<std::uint32_t>(self.entries.size()),
             .world_forms = SAMESTEP_WORLD_FILE | SAMESTEP_WORLD_DATA_FILES,
-            .load = load,
+            .load = load_world,
             .can = SAMESTEP_CAN_TRACE | SAMESTEP_CAN_RELOAD | SAMESTEP_CAN_RULES};
   return &plugin;
 }

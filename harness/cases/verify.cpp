@@ -42,9 +42,9 @@ std::uint64_t hash_of(std::string_view text, std::uint64_t seed = 0) {
 }
 
 /// The candidate in one world. Files are mostly grouped by their rules, so one runner at a time will do.
-class Stage {
+class Venue {
  public:
-  Stage(const Implementation& candidate, const OpenWorld& world) : codec(world), candidate_(candidate), world_(world) {}
+  Venue(const Implementation& candidate, const OpenWorld& world) : codec(world), candidate_(candidate), world_(world) {}
 
   /// Null if the candidate has no such rules.
   Runner* runner(std::optional<Rules> rules) {
@@ -72,7 +72,7 @@ class Stage {
 class Verifier {
  public:
   Verifier(const Implementation& candidate, const OpenWorld& world, const VerifyOptions& options)
-      : candidate_(candidate), options_(options), chosen_(chosen_ops(options.ops)), stage_(candidate, world) {}
+      : candidate_(candidate), options_(options), chosen_(chosen_ops(options.ops)), venue_(candidate, world) {}
 
   Verification run() {
     const double start = steady_seconds();
@@ -85,7 +85,7 @@ class Verifier {
     for (const CaseFile& file : files) {
       if (goes_on()) visit_cases(file, [&](const CaseText& text) { return take(text, file), goes_on(); });
     }
-    run_batch(stage_);
+    run_batch(venue_);
     if (!traces_.empty() && goes_on()) run_traces(files);
     for (const std::string& tag : options_.skip_tags) {
       if (!tags_met_.contains(tag) && goes_on()) result_.notes.push_back("no case has the tag " + in_quotes(tag));
@@ -126,42 +126,42 @@ class Verifier {
     } else if (op == kTraceOp) {
       traces_.push_back(read_recorded_trace(text, file.path));
     } else if (const std::optional<Json> world = text.json.find("world")) {
-      run_batch(stage_);
-      Stage own(candidate_, OpenWorld(world::source_of(world::read_world(*world), {.name = text.place})));
+      run_batch(venue_);
+      Venue own(candidate_, OpenWorld(world::source_of(world::read_world(*world), {.name = text.place})));
       add(json, text.place, own);
       run_batch(own);
     } else {
-      add(json, text.place, stage_);
+      add(json, text.place, venue_);
     }
   }
 
-  void add(Json json, const std::string& place, Stage& stage) {
+  void add(Json json, const std::string& place, Venue& venue) {
     // A file that states its format, as an artifact does, has more to say than the case.
     std::vector<std::string_view> other_keys{"world"};
     if (json.find("format")) {
       for (const Json member : json.members()) other_keys.push_back(member.key());
     }
-    Case recorded = stage.codec.read(json, other_keys);
+    Case recorded = venue.codec.read(json, other_keys);
     if (!recorded.output && !recorded.refused) json.fail(R"(the case has no "out" to compare with)");
     if (!batch_.empty()) {
       const Case& first = batch_.front().recorded;
-      if (batch_.size() == kBatchSize || first.op != recorded.op || first.rules != recorded.rules) run_batch(stage);
+      if (batch_.size() == kBatchSize || first.op != recorded.op || first.rules != recorded.rules) run_batch(venue);
     }
     batch_.push_back({place, std::move(recorded)});
   }
 
   /// Null if the candidate cannot answer the case, which is then counted `count` times as skipped.
-  Runner* runner_for(const Case& recorded, Stage& stage, std::size_t count) {
+  Runner* runner_for(const Case& recorded, Venue& venue, std::size_t count) {
     const bool answers = candidate_.answers(*recorded.op);
-    if (Runner* runner = answers ? stage.runner(recorded.rules) : nullptr) return runner;
+    if (Runner* runner = answers ? venue.runner(recorded.rules) : nullptr) return runner;
     result_.skipped[answers ? "it takes no rules"
                             : formatted("it does not answer their ops ({})", name_of(recorded.op->layer))] += count;
     return nullptr;
   }
 
-  void run_batch(Stage& stage) {
+  void run_batch(Venue& venue) {
     const std::vector<Pending> batch = std::exchange(batch_, {});
-    Runner* runner = batch.empty() ? nullptr : runner_for(batch.front().recorded, stage, batch.size());
+    Runner* runner = batch.empty() ? nullptr : runner_for(batch.front().recorded, venue, batch.size());
     if (runner == nullptr) return;
     const Op& op = *batch.front().recorded.op;
     Values inputs(*op.input, batch.size());
@@ -214,10 +214,10 @@ class Verifier {
   }
 
   void run_traces(const std::vector<CaseFile>& files) {
-    const std::map<std::string, Case> cases = find_traced_cases(traces_, files, stage_.codec);
+    const std::map<std::string, Case> cases = find_traced_cases(traces_, files, venue_.codec);
     for (const RecordedTrace& recorded : traces_) {
       const Case& traced = cases.at(recorded.case_id);
-      Runner* runner = goes_on() ? runner_for(traced, stage_, 1) : nullptr;
+      Runner* runner = goes_on() ? runner_for(traced, venue_, 1) : nullptr;
       if (runner == nullptr) continue;
       const std::optional<Trace> calls = runner->trace(*traced.op, traced.input.get(), TraceLevel::portable);
       if (!calls) {
@@ -249,7 +249,7 @@ class Verifier {
   const Implementation& candidate_;
   const VerifyOptions& options_;
   std::set<std::string_view> chosen_;
-  Stage stage_;
+  Venue venue_;
   std::vector<Pending> batch_;
   std::vector<RecordedTrace> traces_;
   std::set<std::string> tags_met_;

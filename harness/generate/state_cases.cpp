@@ -230,7 +230,7 @@ void cylinder_obstacle_case(Context& c, CylinderObstacleIn& in) {
   draw_encounter(rng, in, in.cylinder.base, {(side * out.end) + (kUp * half) + (end * along.end), radius}, step);
 }
 
-void terrain_case(Context& c, TerrainStateIn& in) {
+void terrain_state_case(Context& c, TerrainStateIn& in) {
   Rng& rng = c.rng;
   const Feature ground = c.terrain_feature();
   const float radius = rng.one_in(8) ? rng.pick({0.0F, kEpsilon}) : draw_radius(rng);
@@ -340,7 +340,7 @@ std::vector<Recipe> state_recipes() {
       recipe(kWorldless, slide_case),
       recipe(kObstacle, sphere_obstacle_case),
       recipe(kObstacle, cylinder_obstacle_case),
-      recipe({Need::land, {256, 30}, 8}, terrain_case),
+      recipe({Need::land, {256, 30}, 8}, terrain_state_case),
       recipe({Need::tree, {512, 80}, 32}, dispatcher_case),
       recipe({Need::tree, {512, 20}, 12}, placement_insert_case),
   };

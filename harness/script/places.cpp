@@ -32,7 +32,7 @@ constexpr std::array<Direction, 10> kDirections{{{"ahead", {0, 1, 0}, true},
 Quat facing(float heading) { return set_heading({}, heading); }
 
 /// Applies the next offset or heading.
-void adjust(Words& words, Position& place) {
+void adjust(WordReader& words, Position& place) {
   std::vector<std::string_view> names;
   names.reserve(kDirections.size() + 1);
   for (const Direction& direction : kDirections) names.push_back(direction.name);
@@ -49,7 +49,7 @@ void adjust(Words& words, Position& place) {
 
 }  // namespace
 
-float read_heading(Words& words) {
+float read_heading(WordReader& words) {
   float heading = 0;
   for (const std::string_view point : {"north", "east", "south", "west"}) {
     if (words.take(point)) return heading;
@@ -58,7 +58,7 @@ float read_heading(Words& words) {
   return words.degrees();
 }
 
-Position Gazetteer::read_anchor(Words& words, const std::optional<Position>& start) {
+Position Gazetteer::read_anchor(WordReader& words, const std::optional<Position>& start) {
   if (start && words.take("start")) return *start;
   const std::string_view word = words.word("a site, or a cell and x y z");
   std::vector<std::string_view> names;
@@ -79,7 +79,7 @@ Position Gazetteer::read_anchor(Words& words, const std::optional<Position>& sta
           {narrow(words.metres()), narrow(words.metres()), narrow(words.metres())}};
 }
 
-Position Gazetteer::read_place(Words& words, const std::optional<Position>& start) {
+Position Gazetteer::read_place(WordReader& words, const std::optional<Position>& start) {
   constexpr Vec kAboveTheFloor{0, 0, 0.25F};
   Position place = read_anchor(words, start);
   while (!words.at_end()) adjust(words, place);

@@ -12,19 +12,19 @@ class Gazetteer {
   explicit Gazetteer(const OpenWorld& world) : world_(world), scene_(world.graph(), {}) {}
 
   /// A site, a cell and a point, or `start` if there is one; then any offsets and headings.
-  [[nodiscard]] Position read_place(Words& words, const std::optional<Position>& start);
+  [[nodiscard]] Position read_place(WordReader& words, const std::optional<Position>& start);
 
   /// By its name or id.
   [[nodiscard]] const Model& model_named(std::string_view word);
 
  private:
-  [[nodiscard]] Position read_anchor(Words& words, const std::optional<Position>& start);
+  [[nodiscard]] Position read_anchor(WordReader& words, const std::optional<Position>& start);
 
   const OpenWorld& world_;
   Scene scene_;
 };
 
 /// Degrees, or a point of the compass.
-[[nodiscard]] float read_heading(Words& words);
+[[nodiscard]] float read_heading(WordReader& words);
 
 }  // namespace samestep::script

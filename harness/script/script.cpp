@@ -17,7 +17,7 @@ namespace samestep {
 namespace {
 
 using script::choose;
-using script::Words;
+using script::WordReader;
 
 constexpr ModelId kHumanSetup{0x02000001};
 constexpr ObjectId kMoverId{0x50000001};
@@ -35,23 +35,23 @@ std::vector<std::string_view> field_names(const Type& type) {
   return names;
 }
 
-double read_frame_time(Words& words) {
+double read_frame_time(WordReader& words) {
   const double time = words.seconds();
   if (time <= 0) throw Error("a frame must take some time");
   return time;
 }
 
-float read_amount(Words& words) {
+float read_amount(WordReader& words) {
   const float amount = words.number("a number");
   if (amount < 0) throw Error("this number cannot be negative");
   return amount;
 }
 
-std::optional<float> read_optional_amount(Words& words) {
+std::optional<float> read_optional_amount(WordReader& words) {
   return words.take("none") ? std::nullopt : std::optional(read_amount(words));
 }
 
-void read_setting(Words& words, const Type& type, void* value) {
+void read_setting(WordReader& words, const Type& type, void* value) {
   if (type.kind == Kind::boolean) {
     constexpr std::array<std::string_view, 6> kAnswers{"off", "on", "false", "true", "no", "yes"};
     store(value, choose("value", words.word("on or off"), kAnswers) % 2 == 1);
@@ -77,8 +77,8 @@ class Compiler {
     walk_.mover = {.id = kMoverId, .kind = ObjectKind::player, .scale = 1, .state = kDefaultObjectState};
   }
 
-  void read_line(Words& words) {
-    using Handler = void (Compiler::*)(Words&);
+  void read_line(WordReader& words) {
+    using Handler = void (Compiler::*)(WordReader&);
     struct Command {
       std::string_view name;
       Handler read;
@@ -114,7 +114,7 @@ class Compiler {
     words.expect_end();
   }
 
-  void set(Words& words) {
+  void set(WordReader& words) {
     const Type& type = type_of<WalkerSettings>();
     std::vector<std::string_view> names = field_names(type);
     names.push_back(kFloorSetting);
@@ -140,7 +140,7 @@ class Compiler {
   }
 
  private:
-  void version(Words& words) {  // NOLINT(readability-convert-member-functions-to-static)
+  void version(WordReader& words) {  // NOLINT(readability-convert-member-functions-to-static)
     const float number = words.number("a version number");
     if (number == kScriptVersion) return;
     throw Error(
@@ -148,7 +148,7 @@ class Compiler {
   }
 
   /// Reads "MODEL [scale S] [creature]".
-  void read_model(Words& words, ObjectSpec& object) {
+  void read_model(WordReader& words, ObjectSpec& object) {
     const Model& model = gazetteer_.model_named(words.word("a model"));
     object.setup = model.setup.id;
     object.state.set(ObjectFlag::has_physics_bsp, model.has_tree());
@@ -159,27 +159,27 @@ class Compiler {
 
   void use_human() {
     try {
-      Words words(to_hex(kHumanSetup));
+      WordReader words(to_hex(kHumanSetup));
       mover(words);
     } catch (const Error& error) {
       throw Error(formatted("{}; choose another setup than the human one with a \"mover\" line", error.what()));
     }
   }
 
-  void mover(Words& words) {
+  void mover(WordReader& words) {
     const std::string name(words.peek());
     read_model(words, walk_.mover);
     if (!gazetteer_.model_named(name).setup.spheres.empty()) return;
     throw Error(formatted("{} has no spheres, so it cannot move", in_quotes(name)));
   }
 
-  void start(Words& words) {
+  void start(WordReader& words) {
     if (start_) throw Error("the script has started already; \"teleport\" goes somewhere else");
     words.take("at");
     start_ = visit(words);
   }
 
-  void object(Words& words) {
+  void object(WordReader& words) {
     if (walk_.objects.size() == kMaxObjects)
       throw Error(formatted("a script may have at most {} objects", kMaxObjects));
     const auto id = static_cast<ObjectId>(kFirstObjectId + walk_.objects.size());
@@ -193,7 +193,7 @@ class Compiler {
     object_names_.push_back(name);
   }
 
-  void hold(Words& words) {
+  void hold(WordReader& words) {
     const Type& type = type_of<Keys>();
     Keys keys;
     do {
@@ -202,27 +202,27 @@ class Compiler {
     pass_time(words.seconds(), keys);
   }
 
-  void wait(Words& words) {
+  void wait(WordReader& words) {
     words.take("for");
     pass_time(words.seconds(), {});
   }
 
-  void face(Words& words) { add({.face = script::read_heading(words)}); }
+  void face(WordReader& words) { add({.face = script::read_heading(words)}); }
 
-  void turn(Words& words) {
+  void turn(WordReader& words) {
     const bool left = words.take("left");
     if (!left) words.take("right");
     const float degrees = words.degrees();
     add({.turn = left ? -degrees : degrees});
   }
 
-  void jump(Words& words) {
+  void jump(WordReader& words) {
     if (jump_) throw Error("no time has passed since the last \"jump\"");
     jump_ = words.at_end() ? 1 : words.number("the extent of the jump");
     if (*jump_ <= 0 || *jump_ > 1) throw Error("the extent of a jump is above 0 and at most 1");
   }
 
-  void open(Words& words) {
+  void open(WordReader& words) {
     const std::vector<std::string_view> names(object_names_.begin(), object_names_.end());
     const std::string_view name = words.word("the name of an object");
     if (std::ranges::count(names, script::folded(name), script::folded) > 1) {
@@ -231,7 +231,7 @@ class Compiler {
     add({.open = walk_.objects[choose("object", name, names)].id});
   }
 
-  void teleport(Words& words) {
+  void teleport(WordReader& words) {
     const auto sequence = static_cast<Sequence>(++teleports_);
     add({.teleport = sequence});
     if (words.take("after")) pass_time(words.seconds(), {});
@@ -239,12 +239,12 @@ class Compiler {
     add({.arrive = ServerPosition{visit(words), sequence}});
   }
 
-  void force(Words& words) {
+  void force(WordReader& words) {
     words.take("to");
     add({.force = ServerPosition{visit(words), static_cast<Sequence>(++forced_positions_)}});
   }
 
-  Position visit(Words& words) {
+  Position visit(WordReader& words) {
     const Position place = gazetteer_.read_place(words, start_);
     visited_.push_back(landblock_of(place.cell));
     return place;
@@ -300,14 +300,14 @@ WalkIn read_script(const std::filesystem::path& file, const OpenWorld& world, co
       if (line->text.size() > kMaxLineLength)
         throw Error(formatted("a line may have at most {} bytes", kMaxLineLength));
       for (const std::string_view part : script::split_at_returns(line->text)) {
-        Words words(part);
+        WordReader words(part);
         if (!words.at_end()) compiler.read_line(words);
       }
     });
   }
   for (const std::string& setting : overrides.settings) {
     within("the setting " + in_quotes(setting), [&] {
-      Words words(setting);
+      WordReader words(setting);
       compiler.set(words);
       words.expect_end();
     });
@@ -327,7 +327,7 @@ std::optional<OpenWorld> with_borrowed_human(const OpenWorld& world) {
 }
 
 double parse_distance(std::string_view text) {
-  Words words(text);
+  WordReader words(text);
   const double distance = words.metres();
   words.expect_end();
   if (distance < 0) throw Error("a distance cannot be negative");
@@ -335,7 +335,7 @@ double parse_distance(std::string_view text) {
 }
 
 double parse_frame_time(std::string_view text) {
-  Words words(text);
+  WordReader words(text);
   const double time = read_frame_time(words);
   words.expect_end();
   return time;

@@ -15,8 +15,8 @@ struct Entry {
   bool is_number = true;
 };
 
-std::string decimal(float value) { return std::isfinite(value) ? shortest_decimal(value) : ""; }
-std::string decimal(double value) { return std::isfinite(value) ? formatted("{}", value) : ""; }
+std::string decimal_or_blank(float value) { return std::isfinite(value) ? shortest_decimal(value) : ""; }
+std::string decimal_or_blank(double value) { return std::isfinite(value) ? formatted("{}", value) : ""; }
 
 std::string names_of(WalkerEvents events) {
   const std::vector<std::string_view>& names = type_of<WalkerEvents>().names;
@@ -31,21 +31,21 @@ std::vector<Entry> row_of(std::size_t tick, const Pose& pose) {
   const std::vector<std::string_view>& stances = type_of<Stance>().names;
   const Vec shown = pose.origin + pose.lead;
   return {{"tick", std::to_string(tick)},
-          {"time", decimal(pose.time)},
+          {"time", decimal_or_blank(pose.time)},
           {"cell", to_hex(pose.cell), false},
-          {"x", decimal(pose.origin.x)},
-          {"y", decimal(pose.origin.y)},
-          {"z", decimal(pose.origin.z)},
-          {"heading", decimal(get_heading(pose.orientation))},
+          {"x", decimal_or_blank(pose.origin.x)},
+          {"y", decimal_or_blank(pose.origin.y)},
+          {"z", decimal_or_blank(pose.origin.z)},
+          {"heading", decimal_or_blank(get_heading(pose.orientation))},
           {"stance", std::string(raw(pose.stance) < stances.size() ? stances[raw(pose.stance)] : "unknown"), false},
           {"events", names_of(pose.events), false},
-          {"vx", decimal(pose.velocity.x)},
-          {"vy", decimal(pose.velocity.y)},
-          {"vz", decimal(pose.velocity.z)},
-          {"pose_time", decimal(pose.pose_time)},
-          {"shown_x", decimal(shown.x)},
-          {"shown_y", decimal(shown.y)},
-          {"shown_z", decimal(shown.z)}};
+          {"vx", decimal_or_blank(pose.velocity.x)},
+          {"vy", decimal_or_blank(pose.velocity.y)},
+          {"vz", decimal_or_blank(pose.velocity.z)},
+          {"pose_time", decimal_or_blank(pose.pose_time)},
+          {"shown_x", decimal_or_blank(shown.x)},
+          {"shown_y", decimal_or_blank(shown.y)},
+          {"shown_z", decimal_or_blank(shown.z)}};
 }
 
 std::string json_line(const std::vector<Entry>& row) {
@@ -72,7 +72,7 @@ void write_trajectory(std::span<const Pose> poses, std::span<const std::optional
                       const std::function<void(std::string_view)>& sink) {
   for (std::size_t tick = 0; tick < poses.size(); ++tick) {
     std::vector<Entry> row = row_of(tick, poses[tick]);
-    if (!drift.empty()) row.push_back({"drift", drift[tick] ? decimal(*drift[tick]) : ""});
+    if (!drift.empty()) row.push_back({"drift", drift[tick] ? decimal_or_blank(*drift[tick]) : ""});
     if (format == TableFormat::csv && tick == 0) sink(csv_line(row, &Entry::column));
     sink(format == TableFormat::csv ? csv_line(row, &Entry::text) : json_line(row));
   }

@@ -76,7 +76,7 @@ std::vector<std::string_view> split_at_returns(std::string_view line) {
   return parts;
 }
 
-Words::Words(std::string_view line) {
+WordReader::WordReader(std::string_view line) {
   constexpr std::string_view kSpace = " \t\r\f\v=";
   const std::string text = in_plain_letters(line.substr(0, line.find('#')));
   for (std::size_t start = text.find_first_not_of(kSpace); start != std::string::npos;) {
@@ -88,20 +88,20 @@ Words::Words(std::string_view line) {
   }
 }
 
-std::string_view Words::peek() const { return at_end() ? std::string_view{} : words_[next_]; }
+std::string_view WordReader::peek() const { return at_end() ? std::string_view{} : words_[next_]; }
 
-bool Words::take(std::string_view word) {
+bool WordReader::take(std::string_view word) {
   if (folded(peek()) != word) return false;
   ++next_;
   return true;
 }
 
-std::string_view Words::word(std::string_view what) {
+std::string_view WordReader::word(std::string_view what) {
   if (at_end()) throw Error(formatted("expected {}, but the line ends", what));
   return words_[next_++];
 }
 
-double Words::quantity(std::string_view what, std::span<const Unit> units) {
+double WordReader::quantity(std::string_view what, std::span<const Unit> units) {
   const std::string_view written = word(what);
   const std::string text = lower_case(written);
   const std::size_t digits = text.find_last_of("0123456789.") + 1;
@@ -120,20 +120,20 @@ double Words::quantity(std::string_view what, std::span<const Unit> units) {
   return *value;
 }
 
-float Words::number(std::string_view what) { return static_cast<float>(quantity(what, {})); }
+float WordReader::number(std::string_view what) { return static_cast<float>(quantity(what, {})); }
 
-double Words::metres() {
+double WordReader::metres() {
   constexpr std::array<Unit, 7> kUnits{
       {{"m"}, {"metre"}, {"metres"}, {"meter"}, {"meters"}, {"cm", 100}, {"mm", 1000}}};
   return quantity("a distance in metres", kUnits);
 }
 
-float Words::degrees() {
+float WordReader::degrees() {
   constexpr std::array<Unit, 3> kUnits{{{"deg"}, {"degrees"}, {"\u00B0"}}};
   return static_cast<float>(quantity("an angle in degrees", kUnits));
 }
 
-double Words::seconds() {
+double WordReader::seconds() {
   constexpr std::array<Unit, 7> kUnits{
       {{"s"}, {"sec"}, {"second"}, {"seconds"}, {"ms", 1000}, {"fps", -1}, {"hz", -1}}};
   const double time = quantity("a time such as 2s, 50ms or 1/30", kUnits);
@@ -141,7 +141,7 @@ double Words::seconds() {
   return time;
 }
 
-void Words::expect_end() const {
+void WordReader::expect_end() const {
   if (!at_end()) throw Error(formatted("expected the end of the line, found {}", in_quotes(peek())));
 }
 

@@ -22,9 +22,9 @@ namespace samestep::script {
 [[nodiscard]] std::vector<std::string_view> split_at_returns(std::string_view line);
 
 /// The words of a line, up to its comment. Each function takes the next, and throws if it is not what was expected.
-class Words {
+class WordReader {
  public:
-  explicit Words(std::string_view line);
+  explicit WordReader(std::string_view line);
 
   [[nodiscard]] bool at_end() const { return next_ == words_.size(); }
   [[nodiscard]] std::string_view peek() const;  ///< Empty at the end.

@@ -21,7 +21,7 @@ using testing::Altered;
 using testing::fails_with;
 using testing::ScratchFolder;
 using testing::sweep_of;
-using testing::swept_town;
+using testing::town;
 
 bool says(const std::vector<std::string>& sentences, std::string_view words) {
   return std::any_of(sentences.begin(), sentences.end(),
@@ -35,7 +35,7 @@ std::string replaced(std::string text, std::string_view old, std::string_view by
 
 std::vector<Artifact> artifacts_of(SweepOptions options) {
   options.fail_fast = true;
-  std::vector<Artifact> artifacts = sweep(swept_town(), options).artifacts;
+  std::vector<Artifact> artifacts = sweep(town(), options).artifacts;
   REQUIRE_FALSE(artifacts.empty());
   return artifacts;
 }
@@ -75,7 +75,7 @@ TEST_CASE("each fault is caught, shrunk and named, and its artifact replays from
 }
 
 TEST_CASE("a fault in the order of loading is caught, and survives the crop") {
-  world::World world = *swept_town().source().whole();
+  world::World world = *town().source().whole();
   for (CellRecord& room : world.cells) std::reverse(room.visible.begin(), room.visible.end());
   SweepOptions options = sweep_of(built_in("fault:sorted-visible-cells"), "cell_contents", 100'000);
   options.fail_fast = true;
@@ -169,7 +169,7 @@ TEST_CASE("a side that takes one world has only its input shrunk, and the artifa
 
 TEST_CASE("a crop gives every op the same answers as the whole world, and is smaller") {
   const Pair pair{built_in("graph"), built_in("flat")};
-  for (const OpenWorld& world : {swept_town(), open_world("random:3")}) {
+  for (const OpenWorld& world : {town(), open_world("random:3")}) {
     Trial trial(pair, world);
     Generator generator(world, {});
     for (const Op& op : all_ops()) {
@@ -234,7 +234,7 @@ TEST_CASE("between rule sets, each group names its rule") {
       sweep_of(built_in("flat@ace+edge_slide_moves+fresh_cell_list+run_rate_800"), "transition", 2000);
   options.make_artifacts = false;
   std::set<std::string> rules;
-  for (const auto& [cause, group] : sweep(swept_town(), options).summary.groups) rules.insert(cause.rule);
+  for (const auto& [cause, group] : sweep(town(), options).summary.groups) rules.insert(cause.rule);
   rules.erase("several together");
   CHECK(rules == std::set<std::string>{"edge_slide_moves", "fresh_cell_list"});
 }
@@ -242,9 +242,9 @@ TEST_CASE("between rule sets, each group names its rule") {
 TEST_CASE("with an outside candidate, trying the rules finds the one that it follows") {
   SweepOptions options = sweep_of(std::make_shared<Altered>(nullptr, "flat@ace+fresh_cell_list"), "transition", 300);
   options.make_artifacts = false;
-  CHECK(sweep(swept_town(), options).summary.groups.begin()->first.rule.empty());
+  CHECK(sweep(town(), options).summary.groups.begin()->first.rule.empty());
   options.pair.try_rules = true;
-  const Summary summary = sweep(swept_town(), options).summary;
+  const Summary summary = sweep(town(), options).summary;
   REQUIRE_FALSE(summary.groups.empty());
   for (const auto& [cause, group] : summary.groups) {
     if (cause.nature == Nature::decision) CHECK(cause.rule.find("fresh_cell_list") != std::string::npos);
@@ -268,9 +268,9 @@ TEST_CASE("an artifact and the fixture saved from it are recorded cases") {
   const ScratchFolder folder;
   const auto file = folder.write("artifact.json", to_json(a_tie()));
   const auto fixture = folder.write("tie.json", fixture_json(replay({file}), "tie"));
-  CHECK(verify(*built_in("flat"), swept_town(), {.paths = {folder.path()}}).mismatches == 0);
+  CHECK(verify(*built_in("flat"), town(), {.paths = {folder.path()}}).mismatches == 0);
   const auto fault = built_in("fault:reverse-leaf-order");
-  CHECK(verify(*fault, swept_town(), {.paths = {folder.path()}}).mismatches == 2);
+  CHECK(verify(*fault, town(), {.paths = {folder.path()}}).mismatches == 2);
   CHECK(replay({fixture}).verdict == Verdict::same);
   CHECK(replay({.file = fixture, .candidate = fault}).verdict == Verdict::mismatch);
   CHECK(read_known_causes(folder.path()) == std::vector{a_tie().cause});
@@ -288,7 +288,7 @@ TEST_CASE("a case is picked by its id, and held against its recorded output") {
 }
 
 TEST_CASE("an artifact of game geometry says so") {
-  world::World world = *swept_town().source().whole();
+  world::World world = *town().source().whole();
   world.provenance.game_geometry = true;
   const SweepResult result = sweep(open_in_memory(world), sweep_of(built_in("fault:swap-children"), "hits_solid", 20));
   CHECK(says(result.artifacts.at(0).notes, "may not redistribute"));

@@ -4,15 +4,15 @@
 
 #include "harness/candidates/built_in.hpp"
 #include "harness/captures/replay.hpp"
+#include "harness/tests/town.hpp"
 #include "testing/support.hpp"
 
 namespace samestep {
 namespace {
 
+using testing::kMainRoom;
+using testing::kStreet;
 using world::CapturedMove;
-
-constexpr CellId kStreet{0xA9B40021};
-constexpr CellId kMainRoom{0xA9B40100};
 
 /// What a client would capture of a free move along the town's level ground.
 CapturedMove level_move(CellId cell, Vec from, Vec to) {

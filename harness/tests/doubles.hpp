@@ -6,6 +6,7 @@
 
 #include "harness/candidates/built_in.hpp"
 #include "harness/sweep/sweep.hpp"
+#include "harness/tests/town.hpp"
 
 namespace samestep::testing {
 
@@ -57,12 +58,6 @@ class Altered final : public Implementation {
   Change change_;
   std::shared_ptr<const Implementation> inner_;
 };
-
-/// The town, loaded once for all tests.
-inline const OpenWorld& swept_town() {
-  static const OpenWorld town = open_world("");
-  return town;
-}
 
 /// Against `graph`, on one thread, with time enough for shrinking on the slowest machine.
 inline SweepOptions sweep_of(std::shared_ptr<const Implementation> candidate, std::string_view ops,

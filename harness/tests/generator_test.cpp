@@ -1,4 +1,5 @@
 #include "harness/generate/generator.hpp"
+#include "harness/tests/town.hpp"
 
 #include <doctest/doctest.h>
 
@@ -19,10 +20,7 @@ namespace {
 
 constexpr std::size_t kWholeBlock = 1U << 20U;
 
-const OpenWorld& town() {
-  static const OpenWorld kTown = open_world("");
-  return kTown;
-}
+using testing::town;
 
 Values block_of(Generator& generator, const Op& op, std::uint64_t block, std::size_t count = kWholeBlock) {
   Values inputs;

@@ -5,9 +5,6 @@
 namespace samestep::scenario {
 namespace {
 
-constexpr CellId kStreet{0xA9B40021};
-constexpr CellId kDoorway{0xA9B40102};
-constexpr CellId kMainRoom{0xA9B40100};
 constexpr ModelId kSlab{0x01000009};
 constexpr ObjectId kDoor{0x7A9B4001};
 
@@ -15,8 +12,6 @@ constexpr ObjectId kDoor{0x7A9B4001};
 constexpr Vec kDoorBase{105.14F, 6.14F, 94};
 constexpr float kOuterFace = 6.135F;
 constexpr float kInnerFace = 6.395F;
-constexpr float kRadius = 0.48F;
-constexpr float kStride = 0.1F;
 
 Stage stage_with_door(ObjectState state, Rules rules = {}) {
   Stage stage = Stage::town(rules);
@@ -113,8 +108,8 @@ TEST_CASE("scenario: an ethereal door is noticed and lets a player through") {
     const Walk walk = stage.walk(player, approach.way() * kStride, 25);
     CHECK(walk.first_hit() == nullptr);
     CHECK(is_near(player.position.origin, start + (approach.way() * 2.5F)));
-    CHECK(walk.cells == (approach.from_inside ? std::vector{kMainRoom, kDoorway, kStreet}
-                                              : std::vector{kStreet, kDoorway, kMainRoom}));
+    CHECK(walk.cells == (approach.from_inside ? std::vector{kMainRoom, kFrontDoorway, kStreet}
+                                              : std::vector{kStreet, kFrontDoorway, kMainRoom}));
     const Move& in_the_slab = walk.moves[12];
     CHECK(in_the_slab.out.contact.collide_object == std::vector{kDoor});
     CHECK_FALSE(in_the_slab.out.contact.last_collided_object.has_value());

@@ -15,7 +15,7 @@
 #include "world/meshes.hpp"
 #include "world/source.hpp"
 
-namespace samestep::scenario {
+namespace samestep::scenario::real {
 namespace {
 
 constexpr CellId kYard{0xA9B40029};
@@ -32,8 +32,6 @@ constexpr ModelId kStep{0x01000AC5};
 constexpr ModelId kRamp{0x01100001};
 constexpr ModelId kDoor{0x01100002};
 
-constexpr Vec kNorth{0, 1, 0};
-constexpr Vec kEast{1, 0, 0};
 constexpr Vec kOnStairs{131.72375F, 77.49132F, 61.146755F};  ///< A mover here rests on their slope.
 constexpr float kShort = 1.2F;
 constexpr float kTall = 1.835F;
@@ -289,4 +287,4 @@ TEST_CASE("real doorway: the cell that the original client picked is picked on e
 }
 
 }  // namespace
-}  // namespace samestep::scenario
+}  // namespace samestep::scenario::real

@@ -61,10 +61,7 @@ Stage::Stage(OpenWorld world, Rules rules)
       graph_(open_engine({"graph", rules}, world_)),
       flat_(open_engine({"flat", rules}, world_)) {}
 
-Stage Stage::town(Rules rules) {
-  static const OpenWorld world = open_world("town");
-  return Stage(world, rules);
-}
+Stage Stage::town(Rules rules) { return Stage(testing::town(), rules); }
 
 void Stage::ask_both(std::string_view op_name, const void* in, void* graph_out, void* flat_out) {
   const Op& op = op_named(op_name);

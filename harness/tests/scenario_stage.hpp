@@ -3,10 +3,20 @@
 
 #include <doctest/doctest.h>
 
+#include "harness/tests/town.hpp"
 #include "harness/traveller.hpp"
 #include "harness/world.hpp"
 
 namespace samestep::scenario {
+
+using testing::kFrontDoorway;
+using testing::kMainRoom;
+using testing::kStreet;
+
+constexpr Vec kEast{1, 0, 0};
+constexpr Vec kNorth{0, 1, 0};
+constexpr float kRadius = 0.48F;  ///< Of a player.
+constexpr float kStride = 0.1F;
 
 /// One transition, and why it ended where it did.
 struct Move {

@@ -5,18 +5,11 @@
 namespace samestep::scenario {
 namespace {
 
-constexpr CellId kStreet{0xA9B40021};
-constexpr CellId kMainRoom{0xA9B40100};
 constexpr CellId kKitchen{0xA9B40101};
-constexpr CellId kFrontDoorway{0xA9B40102};
 constexpr CellId kCellarHatch{0xA9B4010B};
 constexpr CellId kCellar{0xA9B4010C};
 
 constexpr float kGround = 94.005F;  ///< Of a standing player's origin, which is 5 mm above the foot's lowest point.
-constexpr float kRadius = 0.48F;
-constexpr float kStride = 0.1F;
-constexpr Vec kEast{1, 0, 0};
-constexpr Vec kNorth{0, 1, 0};
 
 Traveller player_at(Stage& stage, CellId cell, Vec origin) {
   return stage.stand(typical_traveller(MoverClass::player), cell, origin);

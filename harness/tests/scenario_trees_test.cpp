@@ -21,8 +21,8 @@ constexpr TreeId kChain256{ModelId{0x01000051}};         ///< The same along `ne
 constexpr CellId kRoom{0xA9B40100};                      ///< Its floor is at z = 0.
 
 constexpr Vec kDown{0, 0, -0.25F};
-constexpr float kRadius = 0.5F;
-constexpr float kReach = kRadius - kEpsilon;
+constexpr float kProbeRadius = 0.5F;
+constexpr float kReach = kProbeRadius - kEpsilon;
 constexpr int kNothing = -1;
 
 float just_below(float value) { return std::nextafter(value, -1.0F); }
@@ -35,7 +35,7 @@ Out kept(const std::string& name, std::string_view op, const In& in) {
   return stage.ask<Out>(op, in);
 }
 
-int touched(const std::string& name, TreeId tree, Vec centre, float radius = kRadius) {
+int touched(const std::string& name, TreeId tree, Vec centre, float radius = kProbeRadius) {
   const auto out = kept<TouchingOut>(name, "find_touching", TreeMoveIn{tree, {centre, radius}, kDown});
   CHECK(out.result == out.polygon.has_value());
   return number_of(out.polygon);
@@ -47,7 +47,7 @@ bool is_solid(const std::string& name, TreeId tree, Vec centre) {
 }
 
 WalkableOut rested(const std::string& name, TreeId tree, Vec centre) {
-  return kept<WalkableOut>(name, "find_walkable", FindWalkableIn{tree, {centre, kRadius}, kDown, kUp, 0.5F, 1});
+  return kept<WalkableOut>(name, "find_walkable", FindWalkableIn{tree, {centre, kProbeRadius}, kDown, kUp, 0.5F, 1});
 }
 
 TEST_CASE("tree fixtures: a missing child is an empty leaf, and its sibling is still visited") {
@@ -58,14 +58,14 @@ TEST_CASE("tree fixtures: a missing child is an empty leaf, and its sibling is s
   CHECK_FALSE(is_solid("null-neg-entered", kNullNeg, {0, 0, -1}));
   const WalkableOut out = rested("null-both", kNullBoth, {0, 0, 0.375F});
   CHECK(number_of(out.polygon) == 0);
-  CHECK(out.sphere.center.z == kRadius);
+  CHECK(out.sphere.center.z == kProbeRadius);
   CHECK(out.walk_interp == 0.5F);
 }
 
 TEST_CASE("tree fixtures: a centre on a plane is in front for one query and behind for another") {
-  const Sphere on_floor{{}, kRadius};
+  const Sphere on_floor{{}, kProbeRadius};
   CHECK(kept<SolidPolygonOut>("on-plane-is-behind", "find_solid_polygon",
-                              SolidPolygonIn{kNullPos, on_floor, kRadius, true})
+                              SolidPolygonIn{kNullPos, on_floor, kProbeRadius, true})
             .center_solid);
   // Beside the floor, so that only the solid behind its plane can be hit.
   CHECK_FALSE(is_solid("on-plane-is-in-front", kNullPos, {2.5F, 0, 0}));
@@ -83,10 +83,10 @@ TEST_CASE("tree fixtures: at its radius less epsilon a sphere is clear of a plan
   CHECK(touched("radius-an-ulp-nearer", kNullPos, {0, 0, just_below(kReach)}) == 0);
 
   const auto containment = [](const std::string& name, float z) {
-    return kept<Result<Containment>>(name, "sphere_in_cell_tree", CellTreeSphereIn{kRoom, {{-3, 0, z}, kRadius}})
+    return kept<Result<Containment>>(name, "sphere_in_cell_tree", CellTreeSphereIn{kRoom, {{-3, 0, z}, kProbeRadius}})
         .result;
   };
-  const float reach = kRadius + CellTree::kSphereMargin;
+  const float reach = kProbeRadius + CellTree::kSphereMargin;
   CHECK(containment("radius-equal-of-room", -reach) == Containment::outside);
   CHECK(containment("radius-of-room-an-ulp-nearer", -just_below(reach)) == Containment::partly_inside);
 }
@@ -96,7 +96,7 @@ TEST_CASE("tree fixtures: of polygons at equal distances, the first in traversal
   CHECK(touched("equal-distance-two-leaves", kValleyTwoLeaves, {0, 0, 0.25F}) == 0);
   CHECK(number_of(rested("equal-distance-tiles", kTiles, {0, 0, 0.375F}).polygon) == 0);
   const auto impact = kept<ImpactOut>("equal-distance-impact", "time_of_impact",
-                                      TreeMoveIn{kValleyOneLeaf, {{0, 0, 0.625F}, kRadius}, kDown});
+                                      TreeMoveIn{kValleyOneLeaf, {{0, 0, 0.625F}, kProbeRadius}, kDown});
   CHECK(number_of(impact.polygon) == 1);
   CHECK(impact.time == 1);
 }
@@ -106,7 +106,7 @@ TEST_CASE("tree fixtures: a leaf is tested in the order of its list, not of its 
   CHECK(touched("leaf-order-first-hit", kCoplanar, over_all) == 3);  // 4 is only grazed, from behind.
   CHECK(number_of(rested("leaf-order-first-ground", kCoplanar, over_all).polygon) == 3);
   const auto overlap =
-      kept<OverlapOut>("leaf-order-overlap", "static_overlap", StaticOverlapIn{kCoplanar, {over_all, kRadius}});
+      kept<OverlapOut>("leaf-order-overlap", "static_overlap", StaticOverlapIn{kCoplanar, {over_all, kProbeRadius}});
   CHECK(number_of(overlap.polygon) == 4);
   CHECK(touched("leaf-order-pos-before-neg", kDuplicates, over_all) == 2);
 }

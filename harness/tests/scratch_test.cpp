@@ -9,6 +9,7 @@
 #include "harness/ops/core_types.hpp"
 #include "harness/schema/access.hpp"
 #include "harness/schema/diff.hpp"
+#include "harness/tests/town.hpp"
 #include "harness/traveller.hpp"
 #include "platform/allocations.hpp"
 #include "platform/error.hpp"
@@ -22,10 +23,7 @@ constexpr MoverClass kAllMovers[] = {MoverClass::player, MoverClass::remote, Mov
                                      MoverClass::camera};
 constexpr ModelId kPlayerSetup{0x02000001};
 
-const OpenWorld& town() {
-  static const OpenWorld world = open_world("town");
-  return world;
-}
+using testing::town;
 
 std::unique_ptr<Engine> flat_engine(Rules rules = {}) { return open_engine({"flat", rules}, town()); }
 

@@ -18,7 +18,7 @@ bool reads_as_plain(std::string_view script) {
   return same_bits(*op_named("walk").input, &plain, &other);
 }
 
-bool is_refused(std::string_view words, std::string_view script) {
+bool fails_to_compile(std::string_view words, std::string_view script) {
   return testing::fails_with(words, [&] { (void)compile(script); });
 }
 
@@ -68,31 +68,33 @@ TEST_CASE("a script may be typed and saved in many ways") {
 }
 
 TEST_CASE("a bad script is refused with its line and the nearest word") {
-  CHECK(is_refused("script.txt:3: unknown command \"hodl\"; did you mean \"hold\"?", "start ledge\n\nhodl forward 1"));
-  CHECK(is_refused("script.txt:1: unknown site \"door-center\"; did you mean \"door-centre\"?", "start door-center"));
-  CHECK(is_refused("did you mean \"forward\"?", "start ledge\nhold foward 1"));
-  CHECK(is_refused("did you mean \"run_skill\"?", "set run_skil 1"));
-  CHECK(is_refused("did you mean \"door\"?", "object dooor at ledge"));
-  CHECK(is_refused("expected one of swept, sampled", "set ground level"));
-  CHECK(is_refused("version 2", "version 2"));
-  CHECK(is_refused("no \"start\" line", "# nothing"));
-  CHECK(is_refused("needs a \"start\" line", "wait 1"));
-  CHECK(is_refused("before the first action", "start ledge\nwait 1\nset run_skill 1"));
-  CHECK(is_refused("the line ends", "start ledge\nhold forward"));
-  CHECK(is_refused("the end of the line", "start ledge\nwait 1 minute"));
-  CHECK(is_refused("decimals with a point", "start ledge\nwait 1,5"));
-  CHECK(is_refused("found \"nan\"", "start ledge right nan"));
-  CHECK(is_refused("found \"2s\"", "start ledge right 2s"));
-  CHECK(is_refused("negative", "start ledge\nwait -1"));
-  CHECK(is_refused("some time", "frame 0"));
-  CHECK(is_refused("too large", "frame 0fps"));
-  CHECK(is_refused("at most 100000 ticks", "frame 1e-12\nstart ledge\nwait 1000000"));
-  CHECK(is_refused("whole number", "set run_skill 1.5"));
-  CHECK(is_refused("no spheres", "mover bench"));
-  CHECK(is_refused("0x12340001", "start 0x12340001 1 1 1"));
-  CHECK(is_refused("in no cell", "start dungeon-entry up 500"));
-  CHECK(is_refused("after it", "start ledge\njump"));
-  CHECK(is_refused("several objects", "start ledge\nobject door at start\nobject door at start\nopen door"));
+  CHECK(fails_to_compile("script.txt:3: unknown command \"hodl\"; did you mean \"hold\"?",
+                         "start ledge\n\nhodl forward 1"));
+  CHECK(fails_to_compile("script.txt:1: unknown site \"door-center\"; did you mean \"door-centre\"?",
+                         "start door-center"));
+  CHECK(fails_to_compile("did you mean \"forward\"?", "start ledge\nhold foward 1"));
+  CHECK(fails_to_compile("did you mean \"run_skill\"?", "set run_skil 1"));
+  CHECK(fails_to_compile("did you mean \"door\"?", "object dooor at ledge"));
+  CHECK(fails_to_compile("expected one of swept, sampled", "set ground level"));
+  CHECK(fails_to_compile("version 2", "version 2"));
+  CHECK(fails_to_compile("no \"start\" line", "# nothing"));
+  CHECK(fails_to_compile("needs a \"start\" line", "wait 1"));
+  CHECK(fails_to_compile("before the first action", "start ledge\nwait 1\nset run_skill 1"));
+  CHECK(fails_to_compile("the line ends", "start ledge\nhold forward"));
+  CHECK(fails_to_compile("the end of the line", "start ledge\nwait 1 minute"));
+  CHECK(fails_to_compile("decimals with a point", "start ledge\nwait 1,5"));
+  CHECK(fails_to_compile("found \"nan\"", "start ledge right nan"));
+  CHECK(fails_to_compile("found \"2s\"", "start ledge right 2s"));
+  CHECK(fails_to_compile("negative", "start ledge\nwait -1"));
+  CHECK(fails_to_compile("some time", "frame 0"));
+  CHECK(fails_to_compile("too large", "frame 0fps"));
+  CHECK(fails_to_compile("at most 100000 ticks", "frame 1e-12\nstart ledge\nwait 1000000"));
+  CHECK(fails_to_compile("whole number", "set run_skill 1.5"));
+  CHECK(fails_to_compile("no spheres", "mover bench"));
+  CHECK(fails_to_compile("0x12340001", "start 0x12340001 1 1 1"));
+  CHECK(fails_to_compile("in no cell", "start dungeon-entry up 500"));
+  CHECK(fails_to_compile("after it", "start ledge\njump"));
+  CHECK(fails_to_compile("several objects", "start ledge\nobject door at start\nobject door at start\nopen door"));
   CHECK(testing::fails_with("the setting \"grund=x\"", [] { (void)compile(kPlain, {.settings = {"grund=x"}}); }));
 }
 

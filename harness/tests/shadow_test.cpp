@@ -1,4 +1,5 @@
 #include "harness/shadow/shadow.hpp"
+#include "harness/tests/town.hpp"
 
 #include <doctest/doctest.h>
 
@@ -14,10 +15,7 @@
 namespace samestep {
 namespace {
 
-const OpenWorld& town() {
-  static const OpenWorld world = open_world("town");
-  return world;
-}
+using testing::town;
 
 /// The order of one leaf decides its answer: 1 as listed, and 0 if the leaf is reversed.
 constexpr TreeMoveIn kTie{{ModelId{0x0100004C}}, {{0, 0, 0.25F}, 0.5F}, {0, 0, -1}};

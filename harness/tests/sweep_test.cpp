@@ -19,7 +19,7 @@ namespace {
 using testing::Altered;
 using testing::fails_with;
 using testing::sweep_of;
-using testing::swept_town;
+using testing::town;
 
 using BlockId = std::tuple<const Op*, std::uint64_t, std::size_t>;
 
@@ -53,7 +53,7 @@ std::uint64_t mismatches_under(const std::shared_ptr<Altered>& candidate, const 
   SweepOptions options = sweep_of(candidate, "transition", 300);
   options.pair.comparison = comparison;
   options.make_artifacts = false;
-  return sweep(swept_town(), options).summary.mismatches();
+  return sweep(town(), options).summary.mismatches();
 }
 
 TEST_CASE("a plan has exactly the cases asked for, starves no op, and its shards split it") {
@@ -97,7 +97,7 @@ TEST_CASE("a shard is K/N from 1") {
 }
 
 TEST_CASE("graph and flat agree, and only ops with different code are counted") {
-  const Summary summary = sweep(swept_town(), sweep_of(built_in("flat"), "all", 5000)).summary;
+  const Summary summary = sweep(town(), sweep_of(built_in("flat"), "all", 5000)).summary;
   CHECK(summary.cases() == 5000);
   CHECK(summary.mismatches() == 0);
   CHECK(summary.ops.size() + summary.omitted.size() == all_ops().size());
@@ -105,9 +105,9 @@ TEST_CASE("graph and flat agree, and only ops with different code are counted") 
     CHECK(tally.op->reads == Reads::storage);
     CHECK(tally.cases > 0);
   }
-  CHECK(fails_with("nothing to compare",
-                   [] { static_cast<void>(sweep(swept_town(), sweep_of(built_in("flat"), "dot", 9))); }));
-  CHECK(fails_with("same code", [] { static_cast<void>(sweep(swept_town(), sweep_of(built_in("graph"), "all", 9))); }));
+  CHECK(
+      fails_with("nothing to compare", [] { static_cast<void>(sweep(town(), sweep_of(built_in("flat"), "dot", 9))); }));
+  CHECK(fails_with("same code", [] { static_cast<void>(sweep(town(), sweep_of(built_in("graph"), "all", 9))); }));
 }
 
 TEST_CASE("the digest follows the seed and the candidate's outputs") {
@@ -115,7 +115,7 @@ TEST_CASE("the digest follows the seed and the candidate's outputs") {
     SweepOptions options = sweep_of(built_in(candidate), "static_overlap", 600);
     options.seed = seed;
     options.make_artifacts = false;
-    return sweep(swept_town(), options).summary.digest();
+    return sweep(town(), options).summary.digest();
   };
   CHECK(digest("flat", 1) == digest("flat", 1));
   CHECK(digest("flat", 1) != digest("flat", 2));
@@ -126,9 +126,9 @@ TEST_CASE("fail-fast ends at the same block on any number of threads, and passes
   SweepOptions options = sweep_of(built_in("fault:reverse-leaf-order"), "hits_solid,find_solid_polygon", 20'000);
   options.fail_fast = true;
   options.make_artifacts = false;
-  const Summary one = sweep(swept_town(), options).summary;
+  const Summary one = sweep(town(), options).summary;
   options.threads = 4;
-  const Summary four = sweep(swept_town(), options).summary;
+  const Summary four = sweep(town(), options).summary;
   CHECK(one.ending == Ending::failed_fast);
   CHECK(one.cases() < 20'000);
   CHECK(one.cases() == four.cases());
@@ -136,9 +136,9 @@ TEST_CASE("fail-fast ends at the same block on any number of threads, and passes
 
   options.cases = 3000;
   options.fail_fast = false;
-  options.known = sweep(swept_town(), options).summary.causes_in_order();
+  options.known = sweep(town(), options).summary.causes_in_order();
   options.fail_fast = options.make_artifacts = true;
-  const SweepResult accepted = sweep(swept_town(), options);
+  const SweepResult accepted = sweep(town(), options);
   CHECK(accepted.summary.cases() == 3000);
   CHECK(accepted.summary.mismatches() > 0);
   CHECK(accepted.summary.new_mismatches() == 0);
@@ -150,7 +150,7 @@ TEST_CASE("a stop keeps the results so far, with their artifacts") {
   bool has_mismatch = false;
   options.progress = [&](const SweepProgress& progress) { has_mismatch = progress.mismatches > 0; };
   options.stop = [&] { return has_mismatch; };
-  const SweepResult result = sweep(swept_town(), options);
+  const SweepResult result = sweep(town(), options);
   CHECK(result.summary.ending == Ending::interrupted);
   CHECK(result.summary.mismatches() > 0);
   CHECK(result.artifacts.size() >= Group::kExamples);
@@ -159,13 +159,13 @@ TEST_CASE("a stop keeps the results so far, with their artifacts") {
 TEST_CASE("the shortest timed sweep reaches every op") {
   SweepOptions options = sweep_of(built_in("flat"), "trees", 0);
   options.seconds = 1e-9;
-  for (const OpTally& tally : sweep(swept_town(), options).summary.ops) CHECK(tally.cases > 0);
+  for (const OpTally& tally : sweep(town(), options).summary.ops) CHECK(tally.cases > 0);
 }
 
 TEST_CASE("skips are counted apart, and ops that a side lacks are named") {
   const auto candidate = lapsing({.kind = Lapse::Kind::skipped, .cause = "no solids yet"});
   candidate->lacked_op = "find_touching";
-  const Summary summary = sweep(swept_town(), sweep_of(candidate, "hits_solid,find_touching", 500)).summary;
+  const Summary summary = sweep(town(), sweep_of(candidate, "hits_solid,find_touching", 500)).summary;
   CHECK(summary.mismatches() == 0);
   CHECK(summary.cases() + summary.skipped() == 500);
   CHECK(summary.ops[0].skip_reasons.at("no solids yet") == summary.skipped());
@@ -180,7 +180,7 @@ TEST_CASE("failures, missing fields and lone refusals are findings with an artif
       {{.kind = incomplete, .details = "the tail", .missing = {"result"}}, "the candidate gave no result"},
       {{.kind = refused, .details = "the tail"}, "the candidate alone refused"}};
   for (const auto& [lapse, description] : lapses) {
-    const SweepResult result = sweep(swept_town(), sweep_of(lapsing(lapse), "hits_solid", 100));
+    const SweepResult result = sweep(town(), sweep_of(lapsing(lapse), "hits_solid", 100));
     CHECK(result.summary.mismatches() == result.summary.ops[0].outcomes.at("true"));
     REQUIRE(result.summary.groups.size() == 1);
     CHECK(describe(result.artifacts.at(0).cause) == description);
@@ -192,7 +192,7 @@ TEST_CASE("two refusals agree, and two crashes do not") {
   for (const Lapse::Kind kind : {Lapse::Kind::refused, Lapse::Kind::failed}) {
     SweepOptions options = sweep_of(lapsing({.kind = kind}), "hits_solid", 100);
     options.pair.reference = lapsing({.kind = kind});
-    CHECK((sweep(swept_town(), options).summary.mismatches() == 0) == (kind == Lapse::Kind::refused));
+    CHECK((sweep(town(), options).summary.mismatches() == 0) == (kind == Lapse::Kind::refused));
   }
 }
 
@@ -205,7 +205,7 @@ TEST_CASE("a difference in the loaded world is run first and reported first") {
                                     return std::optional<Lapse>();
                                   }),
                                   "hits_solid,cell_contents", 200);
-  const SweepResult result = sweep(swept_town(), options);
+  const SweepResult result = sweep(town(), options);
   CHECK(order.front() == "cell_contents");
   CHECK(result.summary.worlds_differ());
   const Cause first = result.summary.causes_in_order().front();
@@ -218,7 +218,7 @@ TEST_CASE("a candidate with a new cause for every case gives a bounded report") 
   const auto candidate = std::make_shared<Altered>([&](const Op& /*op*/, const void* /*in*/, void* /*out*/) {
     return Lapse{.kind = Lapse::Kind::failed, .cause = std::to_string(++crashes)};
   });
-  const SweepResult result = sweep(swept_town(), sweep_of(candidate, "dot", 5000));
+  const SweepResult result = sweep(town(), sweep_of(candidate, "dot", 5000));
   CHECK(result.summary.new_mismatches() == 5000);
   CHECK(result.summary.groups.size() == Summary::kMaxGroups);
   CHECK(result.artifacts.size() == Summary::kMaxGroups);
@@ -230,7 +230,7 @@ TEST_CASE("a finding outlives a candidate that will not start again") {
   candidate->on_start = [starts = 0]() mutable {
     if (++starts > 1) throw Error("out of processes");
   };
-  const SweepResult result = sweep(swept_town(), sweep_of(candidate, "hits_solid", 100));
+  const SweepResult result = sweep(town(), sweep_of(candidate, "hits_solid", 100));
   CHECK_FALSE(result.artifacts.at(0).reproduces);
   CHECK_FALSE(result.artifacts[0].explanation.differences.empty());
 }
@@ -240,7 +240,7 @@ TEST_CASE("a side that changes the rounding mode ends the sweep") {
     std::fesetround(FE_UPWARD);
     return std::optional<Lapse>();
   });
-  CHECK(fails_with("round", [&] { static_cast<void>(sweep(swept_town(), sweep_of(candidate, "dot", 10))); }));
+  CHECK(fails_with("round", [&] { static_cast<void>(sweep(town(), sweep_of(candidate, "dot", 10))); }));
 }
 
 TEST_CASE("a narrower comparison passes what it leaves out, and nothing else") {

@@ -4,14 +4,12 @@
 #include "core/scene/engine.hpp"
 #include "harness/ops/op.hpp"
 #include "harness/script/script.hpp"
+#include "harness/tests/town.hpp"
 #include "testing/support.hpp"
 
 namespace samestep::walks {
 
-inline const OpenWorld& town() {
-  static const OpenWorld world = open_world("");
-  return world;
-}
+using testing::town;
 
 /// Errors call the file "script.txt".
 inline WalkIn compile(std::string_view script, const ScriptOverrides& overrides = {}) {

@@ -22,14 +22,14 @@ namespace samestep::reports {
 namespace {
 
 using testing::sweep_of;
-using testing::swept_town;
+using testing::town;
 
 bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 SweepResult swept(const char* candidate, const char* ops, std::uint64_t cases) {
   SweepOptions options = sweep_of(built_in(candidate), ops, cases);
   options.shrink.seconds = 0;
-  return sweep(swept_town(), options);
+  return sweep(town(), options);
 }
 
 std::optional<Picture> drawn(const Artifact& artifact) {
@@ -39,7 +39,7 @@ std::optional<Picture> drawn(const Artifact& artifact) {
 template <class In>
 AnsweredCase answered(const char* name, const In& in) {
   const Op& op = op_named(name);
-  return Trial({built_in("graph"), built_in("flat")}, swept_town()).run(op, Value(*op.input, &in));
+  return Trial({built_in("graph"), built_in("flat")}, town()).run(op, Value(*op.input, &in));
 }
 
 TEST_CASE("a clean page gives the verdict and the ops") {
@@ -161,7 +161,7 @@ TEST_CASE("of a shape that stands in two places, the polygon is named where the 
 
 TEST_CASE("a move is drawn in its landblock, so a mover that stands at a site rests on a polygon there") {
   std::size_t standing = 0;
-  for (const world::Site& site : swept_town().source().whole()->sites) {
+  for (const world::Site& site : town().source().whole()->sites) {
     const Position start{site.cell, site.origin + Vec{0, 0, 0.1F}};
     const AnsweredCase fall =
         answered("transition", TransitionIn{.spheres = {{{0, 0, 0.5F}, 0.5F}},
@@ -171,7 +171,7 @@ TEST_CASE("a move is drawn in its landblock, so a mover that stands at a site re
     const auto& out = *static_cast<const MoveOut*>(fall.reference.output.get());
     if (!out.contact.contact_plane_valid || out.contact.contact_plane_is_water) continue;
     ++standing;
-    const Picture picture = picture_of(fall, swept_town()).value();
+    const Picture picture = picture_of(fall, town()).value();
     CHECK(length(picture.reference.path.front() - (start.origin + Vec{0, 0, 0.5F})) < 0.001F);
     const Sphere foot{picture.reference.spheres.at(0).center, 0.52F};
     CHECK(std::any_of(picture.faces.begin(), picture.faces.end(), [&](const Picture::Face& face) {
@@ -189,7 +189,7 @@ TEST_CASE("every op's cases can be drawn, with finite numbers only") {
     CAPTURE(op.name);
     SweepOptions options = sweep_of(std::make_shared<testing::Altered>(failing), op.name, 2);
     options.shrink.seconds = 0;
-    for (Artifact& artifact : sweep(swept_town(), options).artifacts) {
+    for (Artifact& artifact : sweep(town(), options).artifacts) {
       artifact.mismatch.candidate = artifact.mismatch.reference;
       const std::optional<Picture> picture = drawn(artifact);
       if (op.layer == Layer::arithmetic) CHECK_FALSE(picture);
@@ -199,8 +199,8 @@ TEST_CASE("every op's cases can be drawn, with finite numbers only") {
     }
   }
   const Vec nowhere{std::numeric_limits<float>::quiet_NaN(), 1e30F, 0};
-  CHECK_FALSE(picture_of(answered("make_plane", MakePlaneIn{{nowhere, nowhere, nowhere}}), swept_town()));
-  CHECK(picture_of(answered("polygon_hits_sphere", PolygonSphereIn{{nowhere}, {{}, 1}}), swept_town())->faces.empty());
+  CHECK_FALSE(picture_of(answered("make_plane", MakePlaneIn{{nowhere, nowhere, nowhere}}), town()));
+  CHECK(picture_of(answered("polygon_hits_sphere", PolygonSphereIn{{nowhere}, {{}, 1}}), town())->faces.empty());
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 using testing::fails_with;
 using testing::ScratchFolder;
 using testing::sweep_of;
-using testing::swept_town;
+using testing::town;
 
 /// All that a result stores, but for the times.
 std::map<std::string, std::string> content_of(SweepResult result) {
@@ -31,7 +31,7 @@ SweepOptions small_sweep(const char* candidate = "fault:swap-children") {
   return sweep_of(built_in(candidate), "hits_solid", 600);
 }
 
-fs::path written(const fs::path& folder, const SweepOptions& options, const OpenWorld& world = swept_town()) {
+fs::path written(const fs::path& folder, const SweepOptions& options, const OpenWorld& world = town()) {
   ReportFolder(folder).write(sweep(world, options));
   return folder;
 }
@@ -39,11 +39,11 @@ fs::path written(const fs::path& folder, const SweepOptions& options, const Open
 TEST_CASE("threads and shards change nothing, and a report accepts all of its own groups") {
   SweepOptions options = sweep_of(built_in("fault:swap-children"), "trees,transitions", 9000);
   options.shrink.input_steps = options.shrink.world_steps = 20;
-  const SweepResult whole = sweep(swept_town(), options);
+  const SweepResult whole = sweep(town(), options);
   REQUIRE(whole.summary.groups.size() > 20);
 
   options.threads = 3;
-  CHECK(content_of(sweep(swept_town(), options)) == content_of(whole));
+  CHECK(content_of(sweep(town(), options)) == content_of(whole));
 
   const ScratchFolder folder;
   std::vector<fs::path> shards;
@@ -54,16 +54,16 @@ TEST_CASE("threads and shards change nothing, and a report accepts all of its ow
   CHECK(content_of(merge_reports(shards)) == content_of(whole));
 
   options.known = read_known_causes(shards.back());
-  CHECK(verdict_of(sweep(swept_town(), options).summary) == "known");
+  CHECK(verdict_of(sweep(town(), options).summary) == "known");
 }
 
 TEST_CASE("a report reads back as it was written") {
   SweepOptions options = small_sweep();
   options.seed = ~std::uint64_t{0};
   options.pair.comparison = {Scope::contact, {"cell_array"}};
-  options.landblocks = {swept_town().source().landblock_ids().front()};
+  options.landblocks = {town().source().landblock_ids().front()};
   options.ops = select_ops("dot,hits_solid,transition");
-  const SweepResult result = sweep(swept_town(), options);
+  const SweepResult result = sweep(town(), options);
   const ScratchFolder folder;
   ReportFolder(folder / "new" / "deep").write(result);
   CHECK(content_of(read_report(folder / "new" / "deep")) == content_of(result));
@@ -132,7 +132,7 @@ TEST_CASE("a folder that cannot take a report is refused before the run") {
 
 TEST_CASE("a damaged summary is refused with its place") {
   const ScratchFolder folder;
-  const std::string good = summary_json(sweep(swept_town(), small_sweep()));
+  const std::string good = summary_json(sweep(town(), small_sweep()));
   const auto refuses = [&](std::string_view words, std::string_view old, std::string_view by) {
     const fs::path file = folder.write("summary.json", std::string(good).replace(good.find(old), old.size(), by));
     return fails_with(words, [&] { static_cast<void>(read_summary(file)); });
@@ -148,7 +148,7 @@ TEST_CASE("in JUnit a new group fails its op, and a candidate's text stays text"
     return op.name == "dot" ? std::optional(Lapse{.kind = Lapse::Kind::failed, .cause = "<b>&\x01\xFF"}) : std::nullopt;
   });
   SweepOptions options = sweep_of(candidate, "dot,cross", 10);
-  const SweepResult result = sweep(swept_town(), options);
+  const SweepResult result = sweep(town(), options);
   const std::string xml = junit_xml(result, "my report");
   CHECK(xml.find(R"(tests="2" failures="1" errors="0")") != std::string::npos);
   CHECK(xml.find("&#60;b&#62;&#38;\xEF\xBF\xBD\xEF\xBF\xBD") != std::string::npos);
@@ -156,9 +156,9 @@ TEST_CASE("in JUnit a new group fails its op, and a candidate's text stays text"
         std::string::npos);
 
   options.known = result.summary.causes_in_order();
-  CHECK(junit_xml(sweep(swept_town(), options), "").find(R"(failures="0" errors="0")") != std::string::npos);
+  CHECK(junit_xml(sweep(town(), options), "").find(R"(failures="0" errors="0")") != std::string::npos);
   options.stop = [] { return true; };
-  CHECK(junit_xml(sweep(swept_town(), options), "").find(R"(errors="1")") != std::string::npos);
+  CHECK(junit_xml(sweep(town(), options), "").find(R"(errors="1")") != std::string::npos);
 }
 
 }  // namespace
