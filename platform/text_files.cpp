@@ -114,9 +114,16 @@ struct LineReader::State {
   std::string text;
   std::size_t start = 0;  ///< Of the next line, in `text`.
   std::size_t number = 0;
+  bool follows_return = false;  ///< The last line ended in a CR, so an LF may yet belong to it.
+
+  [[nodiscard]] std::size_t end_of_line(std::size_t from) const {
+    const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
+    const auto end = std::find_if(text.begin() + static_cast<std::ptrdiff_t>(from), text.end(), ends_line);
+    return end == text.end() ? std::string::npos : static_cast<std::size_t>(end - text.begin());
+  }
 
   std::optional<std::string_view> next_line() {
-    std::size_t end = text.find('\n', start);
+    std::size_t end = end_of_line(start);
     while (end == std::string::npos) {
       text.erase(0, start);
       start = 0;
@@ -125,7 +132,7 @@ struct LineReader::State {
         if (text.empty()) return std::nullopt;
         text += '\n';
       }
-      end = text.find('\n', searched);
+      end = end_of_line(searched);
       if (std::min(end, text.size()) > kMaxLineBytes) {
         throw Error(decoder.name() + ":" + std::to_string(number + 1) + ": the line is longer than the limit of " +
                     in_mebibytes(kMaxLineBytes));
@@ -133,7 +140,8 @@ struct LineReader::State {
     }
     const std::string_view line = std::string_view(text).substr(start, end - start);
     start = end + 1;
-    ++number;
+    if (!follows_return || !line.empty() || text[end] == '\r') ++number;
+    follows_return = text[end] == '\r';
     return line;
   }
 };
@@ -147,7 +155,6 @@ std::optional<LineReader::Line> LineReader::next() {
   while (std::optional<std::string_view> line = state_->next_line()) {
     // Joining files leaves their marks in the middle.
     if (line->starts_with(kUtf8Mark)) line->remove_prefix(kUtf8Mark.size());
-    while (line->ends_with('\r')) line->remove_suffix(1);
     if (line->find_first_not_of(" \t") != std::string_view::npos) return Line{*line, state_->number};
   }
   return std::nullopt;

@@ -11,6 +11,23 @@
 namespace samestep {
 namespace {
 
+/// What people and other languages write that JSON forbids. `at` is where the parser stopped. Empty if none fits.
+std::string_view likely_slip(std::string_view json, std::size_t at) {
+  const std::string_view before = json.substr(0, at);
+  const std::size_t last = before.find_last_not_of(" \t\r\n");
+  if ((json[at] == '}' || json[at] == ']') && last != std::string_view::npos && json[last] == ',') {
+    return "no comma may follow the last item";
+  }
+  const std::string word = lower_case(json.substr(before.find_last_of(" \t\r\n,:[{-") + 1, 4));
+  if (word.starts_with("nan") || word.starts_with("inf"))
+    return "JSON has no NaN or Infinity; write the float as a string";
+  if (word.starts_with("//") || word.starts_with("/*") || word.starts_with('#')) return "JSON has no comments";
+  if (word.starts_with("```")) return "take away the Markdown fence around it";
+  if (word.starts_with('\'') || word.starts_with("\u201C")) return "strings need straight double quotes";
+  if (word == "true" || word == "fals" || word == "none") return "write true, false and null in lower case";
+  return {};
+}
+
 /// Receives the events of nlohmann's SAX parser, which does not recurse.
 class StoreFiller {
  public:
@@ -64,7 +81,12 @@ class StoreFiller {
     std::string_view cause = error.what();
     const std::size_t dash = cause.find(" - ");
     cause = dash == std::string_view::npos ? "the number is too large" : cause.substr(dash + 3);
-    fail_at(bytes_read - 1, cause.substr(0, cause.find("; last read")));
+    cause = cause.substr(0, cause.find("; last read"));
+    if (cause.ends_with("ill-formed UTF-8 byte")) cause = "this is not UTF-8 text; save the file as UTF-8";
+    const bool is_in_a_word = cause.starts_with("invalid literal") || cause.starts_with("invalid number");
+    const bool is_closer = cause.starts_with("unexpected '}'") || cause.starts_with("unexpected ']'");
+    const std::string_view slip = is_in_a_word || is_closer ? likely_slip(json_, bytes_read - 1) : "";
+    fail_at(bytes_read - 1, slip.empty() ? cause : slip);
   }
 
   [[noreturn]] void fail_at(std::size_t offset, std::string_view cause) const {

@@ -140,7 +140,6 @@ void check_choice(const ReplayOptions& options) {
     return options.id.empty() ? ids.size() < 2 : !is_found;
   });
   const std::string name = to_utf8(options.file);
-  if (ids.empty()) throw Error(name + ": it holds no case");
   if (options.id.empty() && ids.size() > 1) {
     throw Error(formatted("{}: it holds several cases: pick one with --id, such as {}, or run them all with verify",
                           name, in_quotes(ids.front())));
@@ -225,7 +224,7 @@ Artifact shrink(const Replay& replay, const ShrinkLimits& limits) {
 }
 
 bool is_outside_name(std::string_view name) {
-  const std::string_view storage = name.substr(0, name.find('@'));
+  const std::string storage = lower_case(name.substr(0, name.find('@')));
   return storage != "graph" && storage != "flat" && !storage.starts_with("fault:");
 }
 

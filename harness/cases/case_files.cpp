@@ -5,6 +5,7 @@
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "world/format.hpp"
+#include "world/json_records.hpp"
 #include "world/spelling.hpp"
 
 namespace samestep {
@@ -31,14 +32,6 @@ std::vector<fs::path> files_below(const fs::path& folder) {
   return files;
 }
 
-bool is_whole_value(std::string_view line) {
-  try {
-    return JsonDocument(line, {}).root().kind() == JsonKind::object;
-  } catch (const Error&) {
-    return false;
-  }
-}
-
 bool looks_like_case(Json json) {
   return json.kind() == JsonKind::object && (json.find("op") || json.find("case") || json.find("in"));
 }
@@ -61,29 +54,13 @@ std::vector<CaseFile> find_case_files(const std::vector<fs::path>& paths) {
 }
 
 void visit_cases(const CaseFile& file, const std::function<bool(const CaseText&)>& visit) {
-  const std::string name = to_utf8(file.path);
-  const bool may_be_one_document = extension_of(file.path) == ".json";
-  const auto offer = [&](const CaseText& text) {
-    return (may_be_one_document && !file.was_named && !looks_like_case(text.json)) || visit(text);
-  };
-
-  LineReader reader(file.path);
-  std::optional<LineReader::Line> line = reader.next();
-  if (line && may_be_one_document && !is_whole_value(line->text)) {
-    const std::string text = read_text_file(file.path);
-    const JsonDocument document(text, name);
-    const Json root = document.root();
-    const std::vector<Json> cases = root.kind() == JsonKind::array ? root.items() : std::vector{root};
-    for (const Json json : cases) {
-      if (!offer({json, name, text.size() / cases.size()})) return;
-    }
-    return;
-  }
-  for (; line; line = reader.next()) {
-    const std::string place = formatted("{}:{}", name, line->number);
-    const JsonDocument document(line->text, place);
-    if (!offer({document.root(), place, line->text.size() + 1})) return;
-  }
+  const bool may_be_other_json = !file.was_named && extension_of(file.path) == ".json";
+  bool is_empty = true;
+  visit_json_records(file.path, [&](const JsonRecord& record) {
+    is_empty = false;
+    return (may_be_other_json && !looks_like_case(record.json)) || visit({record.json, record.place, record.bytes});
+  });
+  if (is_empty && file.was_named) throw Error(to_utf8(file.path) + ": it holds no case");
 }
 
 }  // namespace samestep

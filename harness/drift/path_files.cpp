@@ -6,15 +6,18 @@
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "world/format.hpp"
-#include "world/json.hpp"
+#include "world/json_records.hpp"
 #include "world/spelling.hpp"
 
 namespace samestep {
 namespace {
 
-PathPoint read_json_point(std::string_view line, const std::string& place) {
-  const JsonDocument document(line, place);
-  const Json row = document.root();
+bool starts_json(std::string_view line) {
+  const std::size_t first = line.find_first_not_of(" \t[");
+  return first == std::string_view::npos || line[first] == '{';
+}
+
+PathPoint read_json_point(Json row) {
   const std::optional<Json> pose_time = row.find("pose_time");
   return {(pose_time ? *pose_time : row["time"]).f64(),
           {CellId{row["cell"].hex()}, {row["x"].f32(), row["y"].f32(), row["z"].f32()}}};
@@ -88,47 +91,69 @@ class CsvColumns {
   std::array<std::size_t, 5> columns_{};
 };
 
-struct PathReader {
-  std::vector<PathPoint> path;
-  std::optional<CsvColumns> columns;
+void append_point(std::vector<PathPoint>& path, const PathPoint& point) {
+  if (path.size() == kMaxPathPoints) throw Error(formatted("a path may have at most {} points", kMaxPathPoints));
+  if (!path.empty() && point.time < path.back().time) throw Error("the time is earlier than that of the row before");
+  path.push_back(point);
+}
 
-  void read_line(std::string_view line, const std::string& place) {
-    const std::size_t first = line.find_first_not_of(" \t");
-    if (first == std::string_view::npos) return;
-    std::optional<PathPoint> point;
-    if (!columns && (line[first] == '{' || !path.empty())) point = read_json_point(line, place);
+/// The row that starts with `line`. A field in quotes may hold line breaks.
+std::string whole_row(LineReader& lines, std::string_view line) {
+  const auto has_odd_quotes = [](std::string_view text) { return std::ranges::count(text, '"') % 2 != 0; };
+  std::string row(line);
+  for (bool is_quoted = !line.starts_with('#') && has_odd_quotes(line); is_quoted;) {
+    const std::optional<LineReader::Line> more = lines.next();
+    if (!more || row.size() > kMaxLineBytes) throw Error("a quote is never closed");
+    row.append(" ").append(more->text);
+    is_quoted = !has_odd_quotes(more->text);
+  }
+  return row;
+}
+
+std::vector<PathPoint> read_csv_rows(LineReader& lines, const CsvColumns& columns, const std::string& name) {
+  std::vector<PathPoint> path;
+  while (const auto line = lines.next()) {
     try {
-      if (columns) {
-        point = columns->read(line);
-      } else if (!point) {
-        columns = CsvColumns::of_header(line);  // A title may stand above it.
-      }
-      if (point) append(*point);
+      if (const auto point = columns.read(whole_row(lines, line->text))) append_point(path, *point);
     } catch (const Error& error) {
-      throw error.within(place);
+      throw error.within(formatted("{}:{}", name, line->number));
     }
   }
+  return path;
+}
 
-  void append(const PathPoint& point) {
-    if (path.size() == kMaxPathPoints) throw Error(formatted("a path may have at most {} points", kMaxPathPoints));
-    if (!path.empty() && point.time < path.back().time) throw Error("the time is earlier than that of the row before");
-    path.push_back(point);
+std::vector<PathPoint> read_json_rows(LineReader& lines, LineReader::Line first, const std::string& name) {
+  std::vector<PathPoint> path;
+  visit_json_records(lines, first, name, [&](const JsonRecord& row) {
+    const PathPoint point = read_json_point(row.json);
+    try {
+      append_point(path, point);
+    } catch (const Error& error) {
+      row.json.fail(error.what());
+    }
+    return true;
+  });
+  return path;
+}
+
+/// A title may stand above them.
+std::vector<PathPoint> read_rows(const std::filesystem::path& file) {
+  LineReader lines(file);
+  while (const auto line = lines.next()) {
+    if (starts_json(line->text)) return read_json_rows(lines, *line, to_utf8(file));
+    if (const auto columns = CsvColumns::of_header(line->text)) return read_csv_rows(lines, *columns, to_utf8(file));
   }
-};
+  return {};
+}
 
 }  // namespace
 
 std::vector<PathPoint> read_path(const std::filesystem::path& file) {
-  PathReader reader;
-  LineReader lines(file);
-  while (const auto line = lines.next()) {
-    const std::string place = formatted("{}:{}", to_utf8(file), line->number);
-    for (const std::string_view part : script::split_at_returns(line->text)) reader.read_line(part, place);
-  }
-  if (reader.path.empty()) throw Error(to_utf8(file) + ": found no rows with time, cell, x, y and z");
-  const double start = reader.path.front().time;
-  for (PathPoint& point : reader.path) point.time -= start;
-  return std::move(reader.path);
+  std::vector<PathPoint> path = read_rows(file);
+  if (path.empty()) throw Error(to_utf8(file) + ": found no rows with time, cell, x, y and z");
+  const double start = path.front().time;
+  for (PathPoint& point : path) point.time -= start;
+  return path;
 }
 
 }  // namespace samestep

@@ -299,10 +299,8 @@ WalkIn read_script(const std::filesystem::path& file, const OpenWorld& world, co
       if (line->number > kMaxScriptLines) throw Error(formatted("a script may have at most {} lines", kMaxScriptLines));
       if (line->text.size() > kMaxLineLength)
         throw Error(formatted("a line may have at most {} bytes", kMaxLineLength));
-      for (const std::string_view part : script::split_at_returns(line->text)) {
-        WordReader words(part);
-        if (!words.at_end()) compiler.read_line(words);
-      }
+      WordReader words(line->text);
+      if (!words.at_end()) compiler.read_line(words);
     });
   }
   for (const std::string& setting : overrides.settings) {

@@ -66,16 +66,6 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
-std::vector<std::string_view> split_at_returns(std::string_view line) {
-  std::vector<std::string_view> parts;
-  for (std::size_t start = 0; start < line.size();) {
-    const std::size_t end = std::min(line.find('\r', start), line.size());
-    parts.push_back(line.substr(start, end - start));
-    start = end + 1;
-  }
-  return parts;
-}
-
 WordReader::WordReader(std::string_view line) {
   constexpr std::string_view kSpace = " \t\r\f\v=";
   const std::string text = in_plain_letters(line.substr(0, line.find('#')));

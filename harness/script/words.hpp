@@ -18,9 +18,6 @@ namespace samestep::script {
 /// A finite decimal number that is all of `text`.
 [[nodiscard]] std::optional<double> parse_number(std::string_view text);
 
-/// The parts between carriage returns, which end the lines of old Macintosh files.
-[[nodiscard]] std::vector<std::string_view> split_at_returns(std::string_view line);
-
 /// The words of a line, up to its comment. Each function takes the next, and throws if it is not what was expected.
 class WordReader {
  public:

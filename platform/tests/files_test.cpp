@@ -44,6 +44,13 @@ TEST_CASE("every encoding gives the same text and lines") {
   CHECK(numbered_lines(folder.write("empty", "")).empty());
 }
 
+TEST_CASE("a line may end in LF, CRLF or CR, also at the end of a piece") {
+  const ScratchFolder folder;
+  CHECK(numbered_lines(folder.write("text", "a\rb\r\rc\r\n\nd\n\re\r")) == "1=a;2=b;4=c;6=d;8=e;");
+  const std::string filler(65535, 'x');
+  CHECK(numbered_lines(folder.write("text", filler + "\r\nz")) == "1=" + filler + ";2=z;");
+}
+
 TEST_CASE("a line and a surrogate pair may straddle the pieces in which a file is read") {
   const ScratchFolder folder;
   const std::size_t filler = 32766;

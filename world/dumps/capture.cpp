@@ -1,8 +1,7 @@
 #include "world/dumps/capture.hpp"
 
 #include "platform/error.hpp"
-#include "platform/files.hpp"
-#include "world/format.hpp"
+#include "world/json_records.hpp"
 
 namespace samestep::world {
 namespace {
@@ -52,9 +51,12 @@ bool is_capture(Json line) { return line.kind() == JsonKind::object && line.find
 
 bool is_capture_file(const std::filesystem::path& file) {
   try {
-    LineReader reader(file);
-    const auto line = reader.next();
-    return line && is_capture(JsonDocument(line->text, "").root());
+    bool starts_as_capture = false;
+    visit_json_records(file, [&](const JsonRecord& first) {
+      starts_as_capture = is_capture(first.json);
+      return false;
+    });
+    return starts_as_capture;
   } catch (const Error&) {
     return false;
   }
@@ -62,13 +64,12 @@ bool is_capture_file(const std::filesystem::path& file) {
 
 std::vector<CapturedMove> read_capture(const std::filesystem::path& file) {
   std::vector<CapturedMove> moves;
-  LineReader reader(file);
-  while (const auto line = reader.next()) {
-    const JsonDocument document(line->text, formatted("{}:{}", to_utf8(file), line->number));
-    const Json root = document.root();
-    moves.push_back({line->number, root["tick"].unsigned_integer(), input_of(root["input"]), result_of(root["result"]),
+  visit_json_records(file, [&](const JsonRecord& record) {
+    const Json root = record.json;
+    moves.push_back({record.line, root["tick"].unsigned_integer(), input_of(root["input"]), result_of(root["result"]),
                      body_of(root.find("bodyBefore")), body_of(root.find("bodyAfter"))});
-  }
+    return true;
+  });
   return moves;
 }
 

@@ -54,7 +54,14 @@ TEST_CASE("accessors name the place of what is wrong") {
 }
 
 TEST_CASE("bad JSON is refused with its line and column") {
-  CHECK(parse_error("{\n  \"a\": 1,\n}").starts_with("t: line 3, column 1: not valid JSON: unexpected '}'"));
+  CHECK(parse_error("{\n  \"a\": 1,\n}") == "t: line 3, column 1: not valid JSON: no comma may follow the last item");
+  CHECK(parse_error("[1,NaN]").ends_with("JSON has no NaN or Infinity; write the float as a string"));
+  CHECK(parse_error("[1, -Infinity]").ends_with("JSON has no NaN or Infinity; write the float as a string"));
+  CHECK(parse_error("// mine\n[1]") == "t: line 1, column 1: not valid JSON: JSON has no comments");
+  CHECK(parse_error("```json\n[1]\n```").ends_with("take away the Markdown fence around it"));
+  CHECK(parse_error("{'a': 1}").ends_with("strings need straight double quotes"));
+  CHECK(parse_error("[True]").ends_with("write true, false and null in lower case"));
+  CHECK(parse_error("[\"caf\xE9\"]").ends_with("this is not UTF-8 text; save the file as UTF-8"));
   CHECK(parse_error("[1, 2") == "t: column 6: not valid JSON: the text ends too early; is it cut off?");
   CHECK(parse_error(std::string_view("1\0x", 3)) == "t: column 2: not valid JSON: a zero byte");
   CHECK(parse_error(" \n") == "t: is empty");
