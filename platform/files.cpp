@@ -40,6 +40,23 @@ bool seek(std::FILE* stream, std::uint64_t to) { return fseeko(stream, static_ca
 int process_id() { return getpid(); }
 #endif
 
+#ifdef O_TMPFILE
+fs::path path_of_open_file(std::FILE* stream) { return "/proc/self/fd/" + std::to_string(fileno(stream)); }
+
+/// A file in `folder` that has no name yet, so that a kill leaves nothing of it. Null where that cannot be had.
+platform::Stream open_unnamed(const fs::path& folder) {
+  platform::Stream stream(open_with(folder.empty() ? "." : folder, O_WRONLY | O_TMPFILE, "wb"));
+  return stream && access(path_of_open_file(stream.get()).c_str(), F_OK) == 0 ? std::move(stream) : nullptr;
+}
+
+bool give_name(std::FILE* unnamed, const fs::path& name) {
+  return linkat(AT_FDCWD, path_of_open_file(unnamed).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+#else
+platform::Stream open_unnamed(const fs::path& /*folder*/) { return nullptr; }
+bool give_name(std::FILE* /*unnamed*/, const fs::path& /*name*/) { return false; }
+#endif
+
 /// The file that a chain of symbolic links leads to, so that saving through a link keeps the link.
 fs::path follow_links(fs::path file) {
   constexpr int kMaxLinks = 40;
@@ -89,8 +106,8 @@ std::string to_utf8(const fs::path& path) {
 }
 
 struct AtomicFile::State {
-  fs::path name;  ///< As the caller gave it.
-  fs::path target;
+  fs::path name;       ///< As the caller gave it.
+  fs::path target;     ///< Empty if it is written directly.
   fs::path temporary;  ///< Empty when there is none to remove.
   platform::Stream stream;
   std::uint64_t size = 0;
@@ -115,6 +132,18 @@ struct AtomicFile::State {
     return stream.get();
   }
 
+  /// Has `make` put the file under a free name beside the target, and gives it the permissions of the old one.
+  template <class Make>
+  void take_temporary_name(const Make& make) {
+    fs::path free = temporary_beside(target);
+    for (; !make(free); free = temporary_beside(target)) require(errno == EEXIST);
+    temporary = free;
+    std::error_code ignored;
+    if (const fs::file_status old = fs::status(target, ignored); fs::exists(old)) {
+      fs::permissions(temporary, old.permissions(), ignored);
+    }
+  }
+
   void put(std::string_view bytes) {
     require(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), open()) == bytes.size());
   }
@@ -131,13 +160,12 @@ AtomicFile::AtomicFile(const fs::path& file) : state_(std::make_unique<State>())
     return;
   }
   state_->target = follow_links(file);
-  while (!state_->stream) {
-    const fs::path temporary = temporary_beside(state_->target);
-    state_->stream = platform::open_stream(temporary, platform::Access::create_new);
-    state_->require(state_->stream || errno == EEXIST);
-    if (state_->stream) state_->temporary = temporary;
-  }
-  if (fs::exists(old)) fs::permissions(state_->temporary, old.permissions(), ignored);
+  state_->stream = open_unnamed(state_->target.parent_path());
+  if (state_->stream) return;
+  state_->take_temporary_name([&](const fs::path& name) {
+    state_->stream = platform::open_stream(name, platform::Access::create_new);
+    return state_->stream != nullptr;
+  });
 }
 
 AtomicFile::AtomicFile(AtomicFile&&) noexcept = default;
@@ -160,7 +188,11 @@ void AtomicFile::overwrite(std::uint64_t offset, std::string_view bytes) {
 void AtomicFile::finish() {
   if (state_->finished) return;
   state_->require(std::fflush(state_->open()) == 0);
-  state_->require(state_->temporary.empty() || sync_to_disk(state_->open()));
+  if (!state_->target.empty()) {
+    state_->require(sync_to_disk(state_->open()));
+    const auto link = [&](const fs::path& name) { return give_name(state_->open(), name); };
+    if (state_->temporary.empty()) state_->take_temporary_name(link);
+  }
   state_->require(std::fclose(state_->stream.release()) == 0);
   state_->finished = true;
 }

@@ -25,7 +25,7 @@ inline constexpr std::size_t kMaxLineBytes = std::size_t{64} << 20U;
 class LineReader {
  public:
   struct Line {
-    std::string_view text;   ///< Without its LF or CRLF, and valid until the next call. At most `kMaxLineBytes`.
+    std::string_view text;   ///< Without its LF, CRLF or CR. Valid until the next call. At most `kMaxLineBytes`.
     std::size_t number = 0;  ///< From 1, as an editor counts.
   };
 
@@ -44,7 +44,8 @@ class LineReader {
 
 /// A file that appears whole or not at all. It is written under a temporary name beside its target, in a folder that
 /// must exist. Without `commit`, or after a failure, the old file stays and the temporary one is removed.
-/// A target that cannot be replaced, such as /dev/stdout, is written directly.
+/// On Linux it has no name until `finish`, so a kill leaves nothing either. A target that cannot be replaced, such as
+/// /dev/stdout, is written directly.
 class AtomicFile {
  public:
   explicit AtomicFile(const std::filesystem::path& file);

@@ -1,36 +1,13 @@
 #include "harness/candidates/handover.hpp"
 
-#include <random>
-
-#include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "world/export.hpp"
 #include "world/format.hpp"
 #include "world/json_writer.hpp"
 
 namespace samestep {
-namespace {
 
 namespace fs = std::filesystem;
-
-std::shared_ptr<const fs::path> temporary_folder() {
-  std::error_code failure;
-  const fs::path parent = fs::temp_directory_path(failure);
-  fs::path folder;
-  while (!failure) {
-    folder = parent / formatted("samestep-{:08x}", std::random_device()());
-    if (fs::create_directory(folder, failure)) break;
-  }
-  if (failure) throw Error(formatted("cannot make a temporary folder for the world: {}", failure.message()));
-  fs::permissions(folder, fs::perms::owner_all, failure);
-  return {new fs::path(fs::absolute(folder)), [](const fs::path* made) {
-            std::error_code nothing_to_be_done;
-            fs::remove_all(*made, nothing_to_be_done);
-            delete made;
-          }};
-}
-
-}  // namespace
 
 Handover::Handover(std::shared_ptr<const world::Source> source, WorldForms forms) : source_(std::move(source)) {
   if (!forms.any()) return;
@@ -41,8 +18,8 @@ Handover::Handover(std::shared_ptr<const world::Source> source, WorldForms forms
     path_ = fs::absolute(path_from_utf8(source_->info().name));
     if (!fs::is_directory(path_)) path_ = path_.parent_path();
   } else {
-    folder_ = temporary_folder();
-    path_ = as_file ? *folder_ / "world.json" : *folder_;
+    folder_ = std::make_shared<const TemporaryFolder>();
+    path_ = as_file ? folder_->path() / "world.json" : folder_->path();
     losses_ = world::export_world(*source_, path_);
   }
 

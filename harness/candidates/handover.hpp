@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/temporary_folder.hpp"
 #include "world/source.hpp"
 
 namespace samestep {
@@ -35,7 +36,7 @@ class Handover {
  private:
   std::shared_ptr<const world::Source> source_;
   std::string_view form_ = "none";
-  std::shared_ptr<const std::filesystem::path> folder_;  ///< Its deleter removes the folder.
+  std::shared_ptr<const TemporaryFolder> folder_;
   std::filesystem::path path_;
   std::vector<LandblockId> landblocks_;
   std::vector<CellId> cells_;
