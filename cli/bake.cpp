@@ -29,7 +29,7 @@ class Bake : public Command {
  public:
   void declare(Options& options) override {
     common_.declare_world_argument(options);
-    options.text("-o,--output", "FILE", output_, "the package to write").required();
+    options.text("-o,--out,--output", "FILE", output_, "the package to write").required();
     options.number("--threads", "T", threads_, "how many threads flatten; any number gives the same bytes", 1, 256);
     common_.declare_json(options);
   }

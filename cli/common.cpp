@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/output.hpp"
+#include "harness/package_fit.hpp"
 #include "platform/error.hpp"
 #include "world/format.hpp"
 #include "world/json.hpp"
@@ -83,6 +84,7 @@ void Common::declare_json(Options& options) { options.flag("--json", json, "prin
 OpenWorld Common::open_world() const {
   OpenWorld opened = samestep::open_world(world, package);
   for (const std::string& sentence : opened.source().info().notes) note(sentence);
+  if (const auto stale = stale_package_note(opened)) note(*stale);
   return opened;
 }
 

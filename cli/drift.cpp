@@ -149,7 +149,8 @@ class DriftCommand : public Command {
     }
     if (summary.ending == Ending::interrupted) return Exit::interrupted;
     if (summary.cases() == 0) throw Error("no case was compared");
-    return summary.new_mismatches() == 0 && total_.beyond == 0 ? Exit::same : Exit::mismatch;
+    const bool is_whole = reports::ops_given_up(summary).empty();
+    return summary.new_mismatches() == 0 && total_.beyond == 0 && is_whole ? Exit::same : Exit::mismatch;
   }
 
   double within_ = kDefaultWithin;

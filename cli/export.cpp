@@ -35,7 +35,8 @@ class Export : public Command {
     const std::size_t landblocks = world::chosen_landblocks(world.source(), common_.landblocks).size();
     if (common_.json) {
       JsonWriter out(JsonLayout::indented);
-      out.begin_object().key("path").string(path_).key("landblocks").unsigned_integer(landblocks);
+      out.begin_object().key("format").string("samestep-export").key("version").integer(1);
+      out.key("path").string(path_).key("landblocks").unsigned_integer(landblocks);
       out.key("notes").begin_array();
       for (const std::string& sentence : notes) out.string(sentence);
       print_line(out.end_array().end_object().text());

@@ -4,7 +4,6 @@
 
 #include "cli/common.hpp"
 #include "cli/output.hpp"
-#include "harness/candidates/given_up.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "reports/folder.hpp"
@@ -156,6 +155,7 @@ void print_verdict(const Summary& summary, const std::filesystem::path& folder) 
       verdict += formatted("; {} known, {} new", with_commas(known), with_commas(summary.new_mismatches()));
   }
   if (summary.skipped() > 0) verdict += formatted("; {} skipped", with_commas(summary.skipped()));
+  if (const auto ops = reports::ops_given_up(summary); !ops.empty()) verdict += "; given up: " + listed(ops);
   print_line(verdict);
 }
 
@@ -255,9 +255,7 @@ Exit print_sweep(const SweepResult& result, const std::filesystem::path& folder,
   }
   if (summary.ending == Ending::interrupted) return Exit::interrupted;
   if (summary.cases() == 0) throw Error("no case was compared");
-  const auto was_given_up = [](const OpTally& tally) { return tally.skip_reasons.contains(std::string(kGivenUp)); };
-  const bool is_whole = std::none_of(summary.ops.begin(), summary.ops.end(), was_given_up);
-  return summary.new_mismatches() == 0 && is_whole ? Exit::same : Exit::mismatch;
+  return summary.new_mismatches() == 0 && reports::ops_given_up(summary).empty() ? Exit::same : Exit::mismatch;
 }
 
 }  // namespace samestep::cli

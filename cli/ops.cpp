@@ -93,7 +93,8 @@ class Ops : public Command {
       describe(*ops.front());
     } else if (common_.json) {
       JsonWriter out(JsonLayout::indented);
-      out.begin_object().key("ops").begin_object();
+      out.begin_object().key("format").string("samestep-ops").key("version").integer(1);
+      out.key("ops").begin_object();
       for (const Op* op : ops) {
         write_contract(out.key(op->name).begin_object(), *op);
         out.end_object();
@@ -110,7 +111,8 @@ class Ops : public Command {
     const std::string example = example_case(op);
     if (!common_.json) return print_contract(op, example);
     JsonWriter out(JsonLayout::indented);
-    write_contract(out.begin_object(), op);
+    out.begin_object().key("format").string("samestep-op").key("version").integer(1);
+    write_contract(out, op);
     print_line(out.key("example").raw(example).end_object().text());
   }
 

@@ -53,15 +53,20 @@ class Record : public Command {
       return !interrupted;
     });
     progress.clear();
+    if (interrupted) {
+      if (file) note("interrupted: " + path_ + " is as it was");
+      return Exit::interrupted;
+    }
     if (skipped != 0) note("the reference skipped " + counted(skipped, "case"));
     if (written == 0) throw Error("no case was recorded");
     if (file) {
       file->commit();
-      out.begin_object().key("path").string(path_).key("cases").unsigned_integer(written);
+      out.begin_object().key("format").string("samestep-record").key("version").integer(1);
+      out.key("path").string(path_).key("cases").unsigned_integer(written);
       out.key("skipped").unsigned_integer(skipped).key("seconds").f64(steady_seconds() - start).end_object();
       print_line(common_.json ? out.text() : formatted("wrote {} to {}", counted(written, "case"), path_));
     }
-    return interrupted ? Exit::interrupted : Exit::same;
+    return Exit::same;
   }
 
  private:

@@ -187,7 +187,7 @@ class ShrinkCommand : public Command {
  public:
   void declare(Options& options) override {
     stored_.declare(options);
-    options.text("-o,--output", "FILE", output_, "where the artifact goes").shown_default = "NAME.shrunk.json";
+    options.text("-o,--out,--output", "FILE", output_, "where the artifact goes").shown_default = "NAME.shrunk.json";
     options.seconds("--for", limits_.seconds, "how long to go on at most");
   }
 

@@ -85,7 +85,8 @@ std::string describe(const Drift& drift) {
 std::string to_json(const Run& run, const std::optional<Drift>& drift) {
   const Pose& last = run.poses().back();
   JsonWriter out(JsonLayout::indented);
-  out.begin_object().key("candidate").string(run.implementation->name());
+  out.begin_object().key("format").string("samestep-simulation").key("version").integer(1);
+  out.key("candidate").string(run.implementation->name());
   out.key("ticks").unsigned_integer(run.poses().size() - 1).key("time").f64(last.time);
   out.key("cell").string(to_hex(last.cell));
   out.key("x").f32(last.origin.x).key("y").f32(last.origin.y).key("z").f32(last.origin.z);
@@ -121,7 +122,7 @@ class Simulate : public Command {
     options.text("SCRIPT", {}, script_, "a script of player input").required();
     common_.declare_world(options);
     common_.declare_candidate(options);
-    options.text("-o,--output", "FILE", output_, "write the trajectory there instead of printing it");
+    options.text("-o,--out,--output", "FILE", output_, "write the trajectory there instead of printing it");
     options.custom(
         "--format", "jsonl|csv", [this](const std::string& text) { format_ = format_named(text); },
         "the form of the trajectory; by default csv for a *.csv file, and else jsonl");

@@ -6,6 +6,7 @@
 #include "platform/console.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
+#include "reports/folder.hpp"
 #include "world/format.hpp"
 #include "world/json_writer.hpp"
 
@@ -105,7 +106,9 @@ class Soak : public Command {
     options_.progress = [&](std::uint64_t laps) {
       progress.update(static_cast<double>(laps) / static_cast<double>(options_.laps), counted(laps, "lap"));
     };
-    const SoakResult result = soak(candidate, common_.open_world(), options_);
+    const OpenWorld world = common_.open_world();
+    reports::clear_shadow_folder(path_from_utf8(out_));
+    const SoakResult result = soak(candidate, world, options_);
     progress.clear();
 
     const std::vector<std::string> findings = save(artifacts);
@@ -126,8 +129,6 @@ class Soak : public Command {
     std::vector<std::string> lines;
     for (const ShadowArtifact& artifact : artifacts) {
       const std::filesystem::path file = path_from_utf8(out_) / (artifact.id + ".json");
-      std::error_code shows_in_writing;
-      std::filesystem::create_directories(file.parent_path(), shows_in_writing);
       write_file_atomically(file, artifact.json);
       lines.push_back(formatted("{}: {}", to_utf8(file), artifact.summary));
     }

@@ -7,6 +7,7 @@
 #include "flat/bake/assets.hpp"
 #include "flat/package.hpp"
 #include "flat/storage.hpp"
+#include "harness/package_fit.hpp"
 #include "oracle/storage.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
@@ -86,7 +87,9 @@ OpenWorld open_world(const std::string& what, const std::string& package) {
   };
   if (what == "town" || !flat::is_package(path_from_utf8(what))) {
     const std::shared_ptr<const world::Source> source = world::open_source(what);
-    return OpenWorld(source, package.empty() ? nullptr : open_package(package));
+    const std::shared_ptr<const flat::Package> baked = package.empty() ? nullptr : open_package(package);
+    if (baked) refuse_foreign_package(*baked, *source);
+    return OpenWorld(source, baked);
   }
   if (!package.empty()) throw Error(what + ": it is a package, but beside --package the world must be its source");
   const std::shared_ptr<const flat::Package> alone = open_package(what);

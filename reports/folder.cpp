@@ -57,10 +57,47 @@ void check(const std::error_code& failure, const fs::path& path, const char* ver
   if (failure) throw Error(formatted("{}: cannot {}: {}", to_utf8(path), verb, failure.message()));
 }
 
+/// "shadow-00000042.json".
+bool has_shadow_name(const fs::path& file) {
+  constexpr std::string_view kPrefix = "shadow-";
+  const std::string stem = to_utf8(file.stem());
+  return file.extension() == ".json" && stem.starts_with(kPrefix) && stem.size() > kPrefix.size() &&
+         stem.find_first_not_of("0123456789", kPrefix.size()) == std::string::npos;
+}
+
 void make_folder(const fs::path& folder) {
   std::error_code failure;
   fs::create_directories(folder, failure);
+  if (!failure) return;
+  std::error_code unknown;
+  for (fs::path outer = folder; outer.has_relative_path(); outer = outer.parent_path()) {
+    if (fs::is_regular_file(outer, unknown)) {
+      throw Error(to_utf8(outer) + ": it is a file, where a folder is needed: choose another --out");
+    }
+  }
   check(failure, folder, "make the folder");
+}
+
+/// Throws unless a file can be written in the folder, which is made if need be.
+void try_writing_in(const fs::path& folder, const fs::path& name) {
+  make_folder(folder);
+  AtomicFile probe(folder / name);  // It is never committed, so nothing is left of it.
+  probe.write("{}");
+  probe.finish();
+}
+
+void require_ours(const fs::path& file, std::string_view mark) {
+  std::error_code unknown;
+  if (fs::is_regular_file(file, unknown) && has_mark(file, mark)) return;
+  throw Error(to_utf8(file) + ": samestep did not write this, and will not replace it: choose another --out");
+}
+
+void remove_files(const std::vector<fs::path>& files) {
+  for (const fs::path& file : files) {
+    std::error_code failure;
+    fs::remove(file, failure);
+    check(failure, file, "remove");
+  }
 }
 
 /// The files of an earlier report, the summary first. Throws if one that has such a name is not ours.
@@ -69,9 +106,7 @@ std::vector<fs::path> earlier_report(const fs::path& folder) {
   const auto add = [&](const fs::path& file, std::string_view mark) {
     std::error_code absent;
     if (!fs::exists(file, absent)) return;
-    if (!fs::is_regular_file(file, absent) || !has_mark(file, mark)) {
-      throw Error(to_utf8(file) + ": samestep did not write this, and will not replace it: choose another --out");
-    }
+    require_ours(file, mark);
     files.push_back(file);
   };
   for (const ReportFile& file : kFiles) add(folder / file.name, file.mark);
@@ -96,22 +131,11 @@ std::string shell_word(const std::string& text) {
 ReportFolder::ReportFolder(fs::path path) : path_(std::move(path)) {
   if (path_.empty()) throw Error("the report folder needs a name");
   static_cast<void>(earlier_report(path_));
-  make_folder(path_ / "mismatches");
-  for (const fs::path& file : {path_ / "summary.json", path_ / artifact_path("probe")}) {
-    // It is never committed, so nothing is left of it.
-    AtomicFile probe(file);
-    probe.write("{}");
-    probe.finish();
-  }
+  try_writing_in(path_, "summary.json");
+  try_writing_in(path_ / "mismatches", "probe.json");
 }
 
-void ReportFolder::clear() const {
-  for (const fs::path& file : earlier_report(path_)) {
-    std::error_code failure;
-    fs::remove(file, failure);
-    check(failure, file, "remove");
-  }
-}
+void ReportFolder::clear() const { remove_files(earlier_report(path_)); }
 
 void ReportFolder::write_artifacts(const SweepResult& result) const {
   clear();
@@ -134,6 +158,17 @@ bool ReportFolder::would_clear(const fs::path& path) const {
     }
   }
   return false;
+}
+
+void clear_shadow_folder(const fs::path& folder) {
+  try_writing_in(folder, "shadow-0.json");
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (!has_shadow_name(entry.path())) continue;
+    require_ours(entry.path(), kArtifactFormat);
+    files.push_back(entry.path());
+  }
+  remove_files(files);
 }
 
 std::string replay_command(const Artifact& artifact, const fs::path& file) {

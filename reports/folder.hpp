@@ -38,6 +38,10 @@ class ReportFolder {
 /// sweeps.
 [[nodiscard]] SweepResult merge_reports(const std::vector<std::filesystem::path>& folders);
 
+/// Readies a folder for the artifacts of shadow mode: makes it, tries writing in it, and removes those of an earlier
+/// run.
+void clear_shadow_folder(const std::filesystem::path& folder);
+
 /// The command that replays an artifact which is in `file`, quoted for a POSIX shell.
 [[nodiscard]] std::string replay_command(const Artifact& artifact, const std::filesystem::path& file);
 

@@ -18,11 +18,9 @@ class Suite {
     for (const auto& [op, why] : summary_.omitted) {
       if (why != Omission::same_code) add_skipped(*op, describe(why));
     }
-    const bool is_cut_short = summary_.ending == Ending::interrupted;
-    const int errors = is_cut_short || summary_.cases() == 0 ? 1 : 0;
-    if (errors != 0) {
-      add("sweep", "run", formatted(R"(<error message="{}"/>)", is_cut_short ? "interrupted" : "nothing was compared"));
-    }
+    const std::string trouble = trouble_of_run();
+    const int errors = trouble.empty() ? 0 : 1;
+    if (errors != 0) add("sweep", "run", formatted(R"(<error message="{}"/>)", trouble));
     const std::string counts =
         formatted(R"(tests="{}" failures="{}" errors="{}" time="{:.3f}")", tests_, failures_, errors, summary_.seconds);
     const std::string name = formatted("{} against {}", summary_.identity.candidate, summary_.identity.reference);
@@ -33,6 +31,15 @@ class Suite {
   }
 
  private:
+  /// Why the run fails whatever its mismatches are. Empty if it does not.
+  [[nodiscard]] std::string trouble_of_run() const {
+    if (summary_.ending == Ending::interrupted) return "interrupted";
+    if (summary_.cases() == 0) return "nothing was compared";
+    std::string trouble;
+    for (const std::string& op : ops_given_up(summary_)) trouble += (trouble.empty() ? "given up: " : ", ") + op;
+    return trouble;
+  }
+
   void add(std::string_view kind, std::string_view name, const std::string& content) {
     ++tests_;
     cases_ += formatted("    <testcase classname=\"samestep.{}\" name=\"{}\">{}</testcase>\n", kind, name, content);

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "harness/artifacts/members.hpp"
+#include "harness/candidates/given_up.hpp"
 #include "platform/error.hpp"
 #include "world/format.hpp"
 #include "world/spelling.hpp"
@@ -141,10 +142,19 @@ void read_groups(Json root, Summary& summary) {
 
 }  // namespace
 
+std::vector<std::string> ops_given_up(const Summary& summary) {
+  std::vector<std::string> names;
+  for (const OpTally& tally : summary.ops) {
+    if (tally.skip_reasons.contains(std::string(kGivenUp))) names.emplace_back(tally.op->name);
+  }
+  return names;
+}
+
 std::string_view verdict_of(const Summary& summary) {
   if (summary.new_mismatches() > 0) return "mismatch";
   if (summary.ending == Ending::interrupted) return "interrupted";
   if (summary.cases() == 0) return "nothing";
+  if (!ops_given_up(summary).empty()) return "given_up";
   return summary.mismatches() > 0 ? "known" : "same";
 }
 
@@ -160,6 +170,7 @@ std::string summary_json(const SweepResult& result) {
       .unsigned_integer(summary.new_mismatches())
       .key("skipped")
       .unsigned_integer(summary.skipped());
+  write_strings(out.key("given_up"), ops_given_up(summary));
   out.key("worlds_differ").boolean(summary.worlds_differ()).key("digest").string(summary.digest());
   out.key("seconds").f64(summary.seconds).key("loading_seconds").f64(summary.loading_seconds);
   out.key("explaining_seconds").f64(summary.explaining_seconds);

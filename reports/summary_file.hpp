@@ -8,7 +8,10 @@ namespace samestep::reports {
 inline constexpr std::string_view kSummaryFormat = "samestep-summary";
 inline constexpr int kSummaryVersion = 1;
 
-/// In a word: "mismatch", "interrupted", "nothing" (compared), "known" (mismatches only) or "same".
+/// Those whose last cases were skipped because outside code kept breaking down. Any fails the run.
+[[nodiscard]] std::vector<std::string> ops_given_up(const Summary& summary);
+
+/// In a word: "mismatch", "interrupted", "nothing" (compared), "given_up", "known" (mismatches only) or "same".
 [[nodiscard]] std::string_view verdict_of(const Summary& summary);
 
 /// Where an artifact lies within the report folder: "mismatches/transition-412.json".

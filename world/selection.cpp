@@ -12,12 +12,15 @@ namespace {
 
 [[noreturn]] void fail_missing(const Source& source, LandblockId id) {
   const auto distance = [id](LandblockId other) {
-    return std::abs(column_of(other) - column_of(id)) + std::abs(row_of(other) - row_of(id));
+    const int east = column_of(other) - column_of(id);
+    const int north = row_of(other) - row_of(id);
+    return (east * east) + (north * north);
   };
   const std::vector<LandblockId> all = source.landblock_ids();
   const auto nearest =
       std::min_element(all.begin(), all.end(), [&](auto a, auto b) { return distance(a) < distance(b); });
-  const std::string hint = nearest == all.end() ? "" : formatted("; did you mean {}, the nearest?", to_hex(*nearest));
+  const std::string hint =
+      nearest == all.end() ? "" : formatted("; did you mean {}, the nearest on the map?", to_hex(*nearest));
   throw Error(formatted("{}: it has no landblock {}{}", source.info().name, to_hex(id), hint));
 }
 

@@ -24,7 +24,7 @@ void print_overview() {
   }
   table.print("  ");
   print_line(R"(
-A world is town, random:SEED, a world file, a folder of game data files, or dumps.
+A world is town, random:SEED, a world file, a folder of game data files, dumps or a package.
 An implementation is graph[@RULES], flat[@RULES], fault:NAME, plugin:PATH or pipe:COMMAND.
 Exit status: 0 all the same, 1 a mismatch, 2 bad usage or input, 130 interrupted.
 
@@ -70,11 +70,16 @@ void refuse_unknown_options(const CLI::App& app, const std::vector<std::string>&
   for (const CLI::Option* option : app.get_options()) {
     for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
   }
+  const auto is_known = [&](const std::string& name) { return std::ranges::find(names, name) != names.end(); };
   for (const std::string& argument : arguments) {
     if (argument == "--") return;
     const std::string name = argument.substr(0, argument.find('='));
-    if (!name.starts_with("--") || std::find(names.begin(), names.end(), name) != names.end()) continue;
-    const std::string hint = did_you_mean(name, names);
+    if (is_known(name)) continue;
+    // The parser would take "-out" for "-o ut", and a word processor's dash for the start of a file's name.
+    const std::string mended = "--" + name.substr(std::min(name.find_first_not_of("-\u2013\u2014"), name.size()));
+    const bool has_wrong_dashes = mended != "--" + name && is_known(mended);
+    if (!name.starts_with("--") && !has_wrong_dashes) continue;
+    const std::string hint = did_you_mean(mended, names);
     throw Error(formatted("unknown option {}{}", in_quotes(name),
                           hint.empty() ? formatted("; see `{} --help`", app.get_name()) : hint));
   }

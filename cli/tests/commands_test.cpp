@@ -82,6 +82,8 @@ TEST_CASE("what is recorded verifies, and the exit status tells how") {
   const Run spoiled = run_samestep({"verify", file, "--candidate", "fault:swap-children"});
   CHECK(spoiled.ended_with(1));
   CHECK(spoiled.printed("mismatch in "));
+  CHECK(spoiled.errors.empty());
+  CHECK(run_samestep({"verify", file, "--world", "random:1"}).errors.find("give it as --world") != std::string::npos);
   CHECK(run_samestep({"verify", file, "--ops", "dot"}).was_refused("no case was compared"));
   CHECK(run_samestep({"verify", file + "x"}).was_refused("no such file"));
 }

@@ -77,17 +77,17 @@ TEST_CASE("each misdeed of a pipe or a plug-in is pinned to its case, and the re
   for (const std::string& name : {kBadPipe, kBadPlugin}) {
     check_pinned(name, kCrash, "crashed", "last words");
     check_pinned(name, kExit, "exited", "exit status 3");
-    check_pinned(name, kPrint, "stray output", "debug: got here");
+    check_pinned(name, kPrint, "wrote stray output", "debug: got here");
     check_pinned(name, kFlood, "flooded standard error", "1 MiB");
     check_pinned(name, kThrow, "threw", "its reason");
-    check_pinned(name, kBadValue, "bad reply", "expected");
+    check_pinned(name, kBadValue, "gave a bad reply", "expected");
     check_pinned(name, kSkip, "its reason", "", Lapse::Kind::skipped);
     check_pinned(name, kRefuse, "refused", "its reason", Lapse::Kind::refused);
   }
-  check_pinned(kBadPipe, kWrongId, "wrong id", "expected the id");
-  check_pinned(kBadPipe, kHalfLine, "half a line", "res");
-  check_pinned(kBadPipe, kHalfLineAndExit, "half a line", "no newline");
-  check_pinned(kBadPipe, kPrintAfter, "stray output", "debug: done");
+  check_pinned(kBadPipe, kWrongId, "gave the wrong id", "expected the id");
+  check_pinned(kBadPipe, kHalfLine, "wrote half a line", "res");
+  check_pinned(kBadPipe, kHalfLineAndExit, "wrote half a line", "no newline");
+  check_pinned(kBadPipe, kPrintAfter, "wrote stray output", "debug: done");
   check_pinned(kBadPipe, kOmitField, "missing fields", "", Lapse::Kind::incomplete);
 }
 
@@ -130,8 +130,8 @@ TEST_CASE("a plug-in's impossible outputs and exceptions are findings") {
     runner->run(op_named(name), Values(*op_named(name).input, 1), answers);
     return answers.lapses.at(0).cause + ": " + answers.lapses.at(0).details;
   };
-  CHECK(lapse_for("cell_contents") == "bad reply: a list has the count 2, but no items");
-  CHECK(lapse_for("plane_side") == "bad reply: 200 is no plane_side");
+  CHECK(lapse_for("cell_contents") == "gave a bad reply: a list has the count 2, but no items");
+  CHECK(lapse_for("plane_side") == "gave a bad reply: 200 is no plane_side");
   CHECK(lapse_for("dot").starts_with("threw: it asked `allocate` for"));
 }
 

@@ -39,13 +39,19 @@ TEST_CASE_FIXTURE(BakedTown, "a sweep tells a package from a source that has cha
     return run_samestep({"sweep", "--world", world, "--package", package, "--ops", "terrain", "--cases", "2000",
                          "--no-shrink", "--out", path("report")});
   };
-  CHECK(sweep("town").ended_with(0));
+  const Run fresh = sweep("town");
+  CHECK(fresh.ended_with(0));
+  CHECK(fresh.errors.empty());
+  CHECK(sweep("random:1").was_refused("the town.pack: it was not baked from random:1: only the "));
 
   world::World raised = *world::town()->whole();
   for (float& height : raised.land_heights) height += 0.5F;
   const std::string source = path("raised.json");
   std::ignore = world::export_world(*world::source_of(raised), path_from_utf8(source));
-  CHECK(sweep(source).ended_with(1));
+  const Run stale = sweep(source);
+  CHECK(stale.ended_with(1));
+  CHECK(stale.errors.find("as it is now: they differ in ") != std::string::npos);
+  CHECK(read_text_file(folder / "report/summary.json").find("bake it again") != std::string::npos);
 
   const std::string artifact = to_utf8(std::filesystem::directory_iterator(folder / "report/mismatches")->path());
   CHECK(run_samestep({"replay", artifact, "--world", source, "--package", package}).ended_with(1));

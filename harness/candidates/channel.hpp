@@ -14,10 +14,10 @@ inline constexpr std::string_view kCrashed = "crashed";
 inline constexpr std::string_view kExited = "exited";
 inline constexpr std::string_view kThrew = "threw";
 inline constexpr std::string_view kTimedOut = "timed out";
-inline constexpr std::string_view kWrongId = "wrong id";
-inline constexpr std::string_view kHalfLine = "half a line";
-inline constexpr std::string_view kStrayOutput = "stray output";
-inline constexpr std::string_view kBadReply = "bad reply";
+inline constexpr std::string_view kWrongId = "gave the wrong id";
+inline constexpr std::string_view kHalfLine = "wrote half a line";
+inline constexpr std::string_view kStrayOutput = "wrote stray output";
+inline constexpr std::string_view kBadReply = "gave a bad reply";
 inline constexpr std::string_view kFlooded = "flooded standard error";
 inline constexpr std::string_view kLeaks = "leaks state";
 

@@ -8,6 +8,7 @@
 #include "harness/candidates/built_in.hpp"
 #include "harness/candidates/lapses.hpp"
 #include "harness/cases/recorded_traces.hpp"
+#include "harness/explain/cause.hpp"
 #include "platform/clock.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
@@ -19,6 +20,7 @@ namespace samestep {
 namespace {
 
 constexpr std::size_t kBatchSize = 256;
+constexpr int kMostSecondOpinions = 20;
 
 /// The names of the chosen ops, "trace" among them. Empty is all.
 std::set<std::string_view> chosen_ops(std::string_view names) {
@@ -72,7 +74,11 @@ class Venue {
 class Verifier {
  public:
   Verifier(const Implementation& candidate, const OpenWorld& world, const VerifyOptions& options)
-      : candidate_(candidate), options_(options), chosen_(chosen_ops(options.ops)), venue_(candidate, world) {}
+      : candidate_(candidate),
+        world_(world),
+        options_(options),
+        chosen_(chosen_ops(options.ops)),
+        venue_(candidate, world) {}
 
   Verification run() {
     const double start = steady_seconds();
@@ -170,12 +176,28 @@ class Verifier {
     runner->run(op, inputs, answers);
     for (std::size_t i = 0; i < batch.size(); ++i) {
       const std::size_t kept = result_.first_mismatches.size();
+      const std::uint64_t mismatches = result_.mismatches;
       judge(batch[i], answers.outputs[i], lapse_of(answers, i));
+      if (result_.mismatches != mismatches && &venue == &venue_) doubt_world(batch[i].recorded);
       if (result_.first_mismatches.size() == kept) continue;
       if (const auto leak = runner->leak_behind(op, inputs, answers, i))
         result_.first_mismatches.back().problem = to_text(*leak);
     }
     if (options_.progress) options_.progress(std::min(bytes_read_ / std::max(total_bytes_, 1.0), 1.0), result_.cases);
+  }
+
+  /// Cases do not name their world. If our own code misses a recorded output too, this may be the wrong one.
+  void doubt_world(const Case& recorded) {
+    const Op& op = *recorded.op;
+    if (op.reads == Reads::nothing || !recorded.output || second_opinions_left_ == 0) return;
+    --second_opinions_left_;
+    const auto own = built_in(world_.is_package_alone() ? "flat" : "graph")->under(recorded.rules.value_or(Rules{}));
+    const Reply reply = ask(*own->start(world_), op, recorded.input);
+    if (reply.has_output() && compare(op, recorded.output->get(), reply.output.get()).empty()) return;
+    second_opinions_left_ = 0;
+    result_.notes.push_back(formatted(
+        "In {}, {} does not give the recorded outputs. If they were recorded in another world, give it as --world.",
+        world_.source().info().name, own->name()));
   }
 
   [[nodiscard]] bool lacks_nothing_compared(const Op& op, const Lapse& lapse) const {
@@ -247,6 +269,7 @@ class Verifier {
   }
 
   const Implementation& candidate_;
+  const OpenWorld& world_;
   const VerifyOptions& options_;
   std::set<std::string_view> chosen_;
   Venue venue_;
@@ -255,6 +278,7 @@ class Verifier {
   std::set<std::string> tags_met_;
   double total_bytes_ = 0;
   double bytes_read_ = 0;
+  int second_opinions_left_ = kMostSecondOpinions;
   Verification result_;
 };
 

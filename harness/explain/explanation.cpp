@@ -175,7 +175,7 @@ std::vector<std::string> likenesses_of(const Trial& trial, const AnsweredCase& m
     const auto spoiled = built_in("fault:" + std::string(fault.name))->under(pair.reference_rules());
     const Reply reply = ask(*spoiled->start(trial.world()), *mismatch.op, mismatch.input);
     if (verdict_on(pair.comparison, *mismatch.op, reply, mismatch.candidate) != Verdict::same) continue;
-    likenesses.push_back(formatted("what comes out, to the bit, when {}", fault.summary));
+    likenesses.push_back(formatted("the planted fault {}, to the bit: {}", fault.name, fault.summary));
   }
   return likenesses;
 }

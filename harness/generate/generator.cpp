@@ -59,10 +59,8 @@ struct Generator::State {
     Signature signature = 0;
   };
 
-  State(const OpenWorld& world, std::vector<LandblockId> landblocks)
-      : engine(world.graph(), {}),
-        survey(world.shared_source(), engine.scene(), std::move(landblocks)),
-        probe(engine) {}
+  State(const OpenWorld& world, const std::vector<LandblockId>& landblocks)
+      : engine(world.graph(), {}), survey(world.shared_source(), engine.scene(), landblocks), probe(engine) {}
 
   /// Draws until the graph does not refuse the case.
   void add_drawn(Context& context, const Op& op, const Recipe* recipe, Values& inputs, std::size_t index) {
@@ -111,8 +109,8 @@ struct Generator::State {
 
 OpShare share_of(const Op& op) { return budget_of(op).share; }
 
-Generator::Generator(const OpenWorld& world, std::vector<LandblockId> landblocks)
-    : state_(std::make_unique<State>(world, std::move(landblocks))) {}
+Generator::Generator(const OpenWorld& world, const std::vector<LandblockId>& landblocks)
+    : state_(std::make_unique<State>(world, landblocks)) {}
 
 Generator::~Generator() = default;
 

@@ -22,7 +22,7 @@ struct OpShare {
 class Generator {
  public:
   /// Aims at `landblocks`, or at the whole world if there are none. Throws if the world lacks one of them.
-  Generator(const OpenWorld& world, std::vector<LandblockId> landblocks);
+  Generator(const OpenWorld& world, const std::vector<LandblockId>& landblocks);
   ~Generator();
 
   /// Whether the world has what the op needs, such as a room or a tree.

@@ -4,8 +4,7 @@
 #include <algorithm>
 
 #include "harness/candidates/built_in.hpp"
-#include "platform/error.hpp"
-#include "world/format.hpp"
+#include "world/selection.hpp"
 
 namespace samestep::generate {
 namespace {
@@ -28,20 +27,13 @@ bool meets(const Neighbourhood& place, Need need) {
 
 }  // namespace
 
-Survey::Survey(std::shared_ptr<const world::Source> source, Scene& scene, std::vector<LandblockId> landblocks)
+Survey::Survey(std::shared_ptr<const world::Source> source, Scene& scene, const std::vector<LandblockId>& landblocks)
     : source_(std::move(source)),
       scene_(scene),
       is_confined_(!landblocks.empty()),
-      landblocks_(std::move(landblocks)),
+      landblocks_(world::chosen_landblocks(*source_, landblocks)),
       shapes_(source_->shape_ids()),
       setups_(source_->setup_ids()) {
-  for (const LandblockId id : landblocks_) {
-    if (!source_->landblock(id))
-      throw Error(formatted("{}: there is no landblock {}", source_->info().name, to_hex(id)));
-  }
-  if (!is_confined_) landblocks_ = source_->landblock_ids();
-  std::sort(landblocks_.begin(), landblocks_.end());
-  landblocks_.erase(std::unique(landblocks_.begin(), landblocks_.end()), landblocks_.end());
   censuses_.resize(landblocks_.size());
 }
 

@@ -63,7 +63,7 @@ struct Stage {
 class Survey {
  public:
   /// Confines itself to `landblocks`, if there are any. Throws if the world lacks one of them.
-  Survey(std::shared_ptr<const world::Source> source, Scene& scene, std::vector<LandblockId> landblocks);
+  Survey(std::shared_ptr<const world::Source> source, Scene& scene, const std::vector<LandblockId>& landblocks);
 
   [[nodiscard]] bool has(Need need);
 

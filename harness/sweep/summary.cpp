@@ -5,6 +5,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "harness/candidates/given_up.hpp"
 #include "world/format.hpp"
 
 namespace samestep {
@@ -39,7 +40,10 @@ void OpTally::add(const OpTally& more) {
   digest += more.digest;
   for (const auto& [outcome, count] : more.outcomes) outcomes[outcome] += count;
   for (const auto& [reason, count] : more.skip_reasons) skip_reasons[reason] += count;
+  // That the op was given up fails the run, so no number of other reasons may push it out.
+  auto given_up = skip_reasons.extract(std::string(kGivenUp));
   keep_first(skip_reasons, kMaxReasons);
+  skip_reasons.insert(std::move(given_up));
 }
 
 std::string_view describe(Omission omission) {

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <thread>
 
+#include "harness/package_fit.hpp"
 #include "harness/sweep/crew.hpp"
 #include "harness/sweep/worker.hpp"
 #include "platform/clock.hpp"
@@ -63,6 +64,7 @@ Summary blank_summary(const OpenWorld& world, const SweepOptions& options) {
   const world::Source& source = world.source();
   const Pair& pair = options.pair;
   Summary summary{.world = source.info().name, .world_notes = source.info().notes, .shard = options.shard};
+  if (const auto stale = stale_package_note(world)) summary.world_notes.push_back(*stale);
   summary.identity = {.program = SAMESTEP_VERSION,
                       .world_digest = digest_of(source),
                       .reference = pair.reference->name(),

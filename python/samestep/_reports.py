@@ -55,14 +55,16 @@ class Group(NamedTuple):
 
 
 class Report(Displayed):
-    """The result of a sweep. It is true if something was compared and no new mismatch was found."""
+    """The result of a sweep. It is true if something was compared, no mismatch is new and no op was given up."""
 
     def __init__(self, native: _core.Report, sides: Sides = (None, None)) -> None:
         self._native = native
         self.summary: dict[str, Any] = json.loads(native.summary_json())
         """All of summary.json."""
         self.verdict: str = self.summary["verdict"]
-        """"same", "known" (mismatches only), "mismatch", "interrupted" or "nothing" (compared)."""
+        """"same", "known" (mismatches only), "mismatch", "interrupted", "nothing" (compared) or "given_up"."""
+        self.given_up: list[str] = self.summary["given_up"]
+        """The ops whose last cases were skipped, because a side kept crashing or hanging."""
         self.cases: int = self.summary["cases"]
         self.mismatches: int = self.summary["mismatches"]
         self.seconds: float = self.summary["seconds"]
@@ -108,6 +110,8 @@ class Report(Displayed):
             yield "The two did not load the same world. Mend that first: it spoils the ops above it."
         if summary["skipped"]:
             yield f"{counted(summary['skipped'], 'case')} skipped"
+        if self.given_up:
+            yield f"given up after too many restarts: {', '.join(self.given_up)}"
         if left_out := sorted({field for op in summary["ops"].values() for field in op["not_compared"]}):
             yield f"not compared: {', '.join(left_out)}"
         yield tally_table(self.ops)

@@ -34,6 +34,7 @@ Html headline_of(const Summary& summary) {
   if (verdict == "nothing") return "Nothing was compared";
   if (verdict == "same") return "The same step in " + cases;
   if (verdict == "known") return "Nothing new in " + cases;
+  if (verdict == "given_up") return counted(ops_given_up(summary).size(), "op") + " given up after " + cases;
   if (verdict == "interrupted") return "Interrupted after " + cases;
   const bool some_are_known = summary.new_mismatches() != summary.mismatches();
   return counted(summary.new_mismatches(), some_are_known ? "new mismatch" : "mismatch") + " in " + cases;
