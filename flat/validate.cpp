@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/land/grid.hpp"
+#include "core/record_limits.hpp"
 #include "platform/error.hpp"
 
 namespace samestep::flat {
@@ -20,6 +21,23 @@ void check_range(const char* thing, std::size_t index, Range range, std::size_t 
   throw fault(thing, index,
               "takes " + to_string(range.count) + " " + elements + " from " + to_string(range.first) +
                   " on, but there are " + to_string(size));
+}
+
+/// The ranges that share out one array. If they could overlap, a small asset would stand for a huge record.
+struct Shares {
+  std::size_t size;
+  const char* elements;
+  std::size_t taken = 0;
+
+  void take(const char* thing, std::size_t index, Range range) {
+    check_range(thing, index, range, size, elements);
+    if (range.first < taken) throw fault(thing, index, std::string("takes ") + elements + " that an earlier one has");
+    taken = std::size_t{range.first} + range.count;
+  }
+};
+
+void check_count(std::size_t count, std::size_t most, const char* things) {
+  if (count > most) throw Error("it has " + to_string(count) + " " + things + ", but the limit is " + to_string(most));
 }
 
 void check_flag(const char* name, std::uint32_t value) {
@@ -124,17 +142,19 @@ void validate_as(std::span<const std::byte> bytes, const AssetKey& key, std::spa
 
 void validate(const TreeArrays& tree, std::size_t max_depth) {
   check_links("node", tree.nodes, tree.leaves.size(), max_depth);
+  Shares entries{tree.leaf_polygons.size(), "list entries"};
   for (std::size_t i = 0; i < tree.leaves.size(); ++i) {
     const Leaf& leaf = tree.leaves[i];
-    check_range("leaf", i, {leaf.first, leaf.count}, tree.leaf_polygons.size(), "list entries");
+    entries.take("leaf", i, {leaf.first, leaf.count});
     check_flag("a leaf's solid mark", leaf.solid);
   }
   for (std::size_t i = 0; i < tree.leaf_polygons.size(); ++i) {
     check_range("list entry", i, {tree.leaf_polygons[i], 1}, tree.faces.size(), "polygon");
   }
+  Shares vertices{tree.vertices.size(), "vertices"};
   for (std::size_t i = 0; i < tree.faces.size(); ++i) {
     const Face& face = tree.faces[i];
-    check_range("polygon", raw(face.id), {face.first, face.count}, tree.vertices.size(), "vertices");
+    vertices.take("polygon", raw(face.id), {face.first, face.count});
     if (face.count < 3) throw fault("polygon", raw(face.id), "has fewer than 3 vertices");
     if (i > 0 && face.id <= tree.faces[i - 1].id) throw fault("polygon", raw(face.id), "is out of order");
   }
@@ -155,6 +175,7 @@ void validate(const WorldAsset& world, const AssetKey& /*key*/) {
 void validate(const ShapeAsset& shape, const AssetKey& /*key*/) { validate(shape.tree); }
 
 void validate(const SetupAsset& setup, const AssetKey& /*key*/) {
+  check_count(setup.parts.size(), kMaxSetupParts, "parts");
   const auto mismatch = [&](std::size_t count, const char* things) {
     return Error("it has " + to_string(setup.parts.size()) + " parts but " + to_string(count) + things);
   };
@@ -172,6 +193,7 @@ void validate(const CellStructAsset& cell_struct, const AssetKey& /*key*/) {
 void validate(const CellAsset& cell, const AssetKey& key) {
   if (raw(cell.head.id) != key.id) throw Error("it holds cell " + to_hex(cell.head.id) + " instead");
   if (!is_room(short_id(cell.head.id))) throw Error("that is no room's id");
+  check_count(cell.portals.size(), kMaxRoomPortals, "portals");
   check_distinct("visible cell", cell.visible);
   for (const ShortCellId id : cell.visible) {
     if (!is_room(id)) throw Error("it lists " + to_hex(id) + " as visible, which is no room's id");
@@ -198,20 +220,23 @@ void validate(const LandblockAsset& landblock, const AssetKey& key) {
     const CellId cell = landblock.scenery[i].position.cell;
     if (landblock_of(cell) != id || !is_land_cell(cell)) throw fault("scenery", i, "is in none of its land cells");
   }
+  Shares entrances{landblock.entrances.size(), "entrances"};
   for (std::size_t i = 0; i < landblock.buildings.size(); ++i) {
-    check_range("building", i, landblock.buildings[i].entrances, landblock.entrances.size(), "entrances");
+    entrances.take("building", i, landblock.buildings[i].entrances);
   }
+  Shares visible{landblock.visible.size(), "visible cells"};
   for (std::size_t i = 0; i < landblock.entrances.size(); ++i) {
-    check_range("entrance", i, landblock.entrances[i].visible, landblock.visible.size(), "visible cells");
+    visible.take("entrance", i, landblock.entrances[i].visible);
   }
 
   check_flag("its mark of resolved statics", landblock.head.is_resolved);
   if (landblock.head.is_resolved == 0 && !landblock.resolved.empty()) {
     throw Error("it lists resolved statics, but is marked as having none");
   }
+  Shares registrations{landblock.cells.size(), "cells"};
   for (std::size_t i = 0; i < landblock.resolved.size(); ++i) {
     const LandblockAsset::Resolved& object = landblock.resolved[i];
-    check_range("resolved static", i, object.cells, landblock.cells.size(), "cells");
+    registrations.take("resolved static", i, object.cells);
     const std::span<const CellId> cells = object.cells.of(landblock.cells);
     if (!is_cell(object.position.cell) || !std::all_of(cells.begin(), cells.end(), is_cell)) {
       throw fault("resolved static", i, "is in something that is no cell");

@@ -155,6 +155,8 @@ std::string to_text(const TraceLine& line) {
 
 std::optional<TraceLine> parse_trace_line(std::string_view text) {
   constexpr std::size_t kWords = 8;
+  constexpr std::size_t kMostBytes = 100'000;
+  if (text.size() > kMostBytes) return std::nullopt;
   const std::vector<std::string_view> words = split(text, ' ');
   if (words.size() < kWords) return std::nullopt;
   int depth = -1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/land/grid.hpp"
+#include "core/record_limits.hpp"
 #include "platform/error.hpp"
 #include "world/format.hpp"
 #include "world/static_name.hpp"
@@ -203,6 +204,10 @@ class ReferenceChecker {
     check_on_map("static", landblock.statics, landblock.id);
     check_on_map("building", landblock.buildings, landblock.id);
     for (std::size_t i = 0; i < landblock.buildings.size(); ++i) {
+      const ModelId model = landblock.buildings[i].model;
+      if (const auto setup = source_.setup(model); setup && setup->parts.empty()) {
+        throw Error(formatted("building {} names setup {}, which has no part to be its shell", i, to_hex(model)));
+      }
       for (const BuildingPortalRecord& portal : landblock.buildings[i].portals) {
         const auto inner = source_.cell(cell_in(landblock.id, portal.other_cell));
         if (inner && (portal.other_portal == kNoPortal || has_portal(*inner, portal.other_portal))) continue;
@@ -223,6 +228,20 @@ void check_cell_id(const std::string& owner, CellId id) {
   throw Error(formatted("{} is in {}, which is no cell's id", owner, to_hex(id)));
 }
 
+/// Four zeros are what a program writes when it forgets the orientation. Any other numbers get a defined answer.
+bool is_blank(Quat q) { return q.w == 0 && q.x == 0 && q.y == 0 && q.z == 0; }
+
+Error blank_orientation(const std::string& owner) {
+  return Error(owner + " has an orientation of four zeros; what is not turned has [1, 0, 0, 0]");
+}
+
+template <class Placed>
+void check_orientations(const char* kind, const std::vector<Placed>& list) {
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (is_blank(list[i].frame.orientation)) throw blank_orientation(formatted("{} {}", kind, i));
+  }
+}
+
 }  // namespace
 
 void validate(const Shape& shape) {
@@ -233,6 +252,7 @@ void validate(const Shape& shape) {
 void validate(const SetupRecord& setup) {
   if (!is_setup(setup.id)) throw Error("a setup's id must start with 0x02");
   const std::size_t parts = setup.parts.size();
+  if (parts > kMaxSetupParts) throw Error(formatted("it has {} parts, but the limit is {}", parts, kMaxSetupParts));
   if (setup.part_frames.size() != parts) {
     throw Error(formatted("it has {} parts but {} part frames", parts, setup.part_frames.size()));
   }
@@ -253,7 +273,10 @@ void validate(const Environment& environment) {
 
 void validate(const LandblockRecord& landblock) {
   if (!is_on_map(landblock.id)) throw Error("it is off the map, whose last column and row are 0xFE");
+  check_orientations("static", landblock.statics);
+  check_orientations("building", landblock.buildings);
   for (std::size_t i = 0; i < landblock.scenery.size(); ++i) {
+    if (is_blank(landblock.scenery[i].position.orientation)) throw blank_orientation(formatted("scenery {}", i));
     const CellId cell = landblock.scenery[i].position.cell;
     if (landblock_of(cell) == landblock.id && is_land_cell(cell)) continue;
     throw Error(formatted("scenery {} is in {}, which is not one of its land cells", i, to_hex(cell)));
@@ -262,6 +285,7 @@ void validate(const LandblockRecord& landblock) {
   std::vector<StaticName> names;
   for (const ResolvedStatic& object : *landblock.resolved) {
     const std::string owner = "resolved static " + to_string(object.name);
+    if (is_blank(object.position.orientation)) throw blank_orientation(owner);
     check_cell_id(owner, object.position.cell);
     for (const CellId cell : object.cells) check_cell_id(owner, cell);
     names.push_back(object.name);
@@ -272,6 +296,11 @@ void validate(const LandblockRecord& landblock) {
 
 void validate(const CellRecord& cell) {
   if (!is_room(short_id(cell.id))) throw Error("a room's id must end in 0x0100 to 0xFFFD");
+  if (cell.portals.size() > kMaxRoomPortals) {
+    throw Error(formatted("it has {} portals, but the limit is {}", cell.portals.size(), kMaxRoomPortals));
+  }
+  if (is_blank(cell.frame.orientation)) throw blank_orientation("it");
+  check_orientations("static", cell.statics);
   if (const auto id = repeated_in(cell.visible))
     throw Error(formatted("it lists cell {} as visible twice", to_hex(*id)));
 }

@@ -13,6 +13,9 @@ namespace {
 /// How deep the loading of one room's statics may set off the loading of other buildings' rooms.
 constexpr int kMaxLoadNesting = 200;
 
+/// How many parts, registrations and places for rooms one load may make. A few bytes of a file can ask for thousands.
+constexpr std::size_t kMaxLoadedThings = 4'000'000;
+
 /// A landblock while it loads.
 struct Draft {
   LandblockRecord record;
@@ -40,6 +43,17 @@ class Loader final : public CellFinder {
 
   [[nodiscard]] const Draft& draft(LandblockId id) const { return drafts_.at(id); }
 
+  /// The outdoors of all the landblocks, which have been added, and then the rooms.
+  void load(const LoadOrder& order) {
+    try {
+      for (const LandblockId id : order.landblocks) load_outdoors(id);
+      for (const CellId id : order.rooms) std::ignore = cell(id);
+    } catch (const Refusal& refusal) {
+      throw Error(refusal.what());  // No question is at fault, but the world's own records.
+    }
+  }
+
+ private:
   void load_outdoors(LandblockId id) {
     Draft& draft = drafts_.at(id);
     const LandblockRecord& record = draft.record;
@@ -59,11 +73,6 @@ class Loader final : public CellFinder {
     }
   }
 
-  void load_rooms(const std::vector<CellId>& rooms) {
-    for (const CellId id : rooms) std::ignore = cell(id);
-  }
-
- private:
   const Landblock* find_landblock(LandblockId id) override {
     const auto found = drafts_.find(id);
     return found == drafts_.end() ? nullptr : found->second.block.get();
@@ -95,12 +104,15 @@ class Loader final : public CellFinder {
   }
 
   /// From here on the room exists, with an empty table.
-  static std::pair<Room*, RoomPlan> begin_room(Draft& draft, CellId id) {
+  std::pair<Room*, RoomPlan> begin_room(Draft& draft, CellId id) {
     auto waiting = draft.waiting.extract(id);
     if (waiting.empty()) throw Error("the world has no cell " + to_hex(id) + ", though another record names it");
     auto& rooms = draft.block->rooms;
     const std::size_t index = room_index(short_id(id));
-    rooms.resize(std::max(rooms.size(), index + 1));
+    if (index >= rooms.size()) {
+      count_things(id, index + 1 - rooms.size());
+      rooms.resize(index + 1);
+    }
     rooms[index] = std::move(waiting.mapped().room);
     return {rooms[index].get(), std::move(waiting.mapped())};
   }
@@ -143,6 +155,7 @@ class Loader final : public CellFinder {
   [[nodiscard]] std::shared_ptr<Static> make_static(StaticName name, ModelId model, const Position& position,
                                                     float late_scale) {
     auto made = std::make_shared<Static>(Static{name, models_.model(model)});
+    count_things(name.owner, 1 + made->model->shapes.size());
     made->object.set_model(*made->model);
     made->object.state.set(ObjectFlag::is_static);
     made->object.position = position;
@@ -169,6 +182,7 @@ class Loader final : public CellFinder {
       find_cells_for_cylinders(*this, made->object, false, list, rules_);
     }
 
+    count_things(name.owner, list.size());
     Draft& owner = drafts_.at(landblock_of(name.owner));
     owner.block->statics.push_back(made);
     for (const CellList::Entry& entry : list) {
@@ -196,10 +210,18 @@ class Loader final : public CellFinder {
     if (held.empty() || held.back() != made) held.push_back(made);
   }
 
+  void count_things(CellId owner, std::size_t count) {
+    things_ += count;
+    if (things_ <= kMaxLoadedThings) return;
+    throw Error("landblock " + to_hex(landblock_of(owner)) + ": loading makes more than the limit of " +
+                std::to_string(kMaxLoadedThings) + " parts, registrations and rooms");
+  }
+
   const Models& models_;
   Rules rules_;
   std::map<LandblockId, Draft> drafts_;
   int nesting_ = 0;
+  std::size_t things_ = 0;
 };
 
 /// The landblocks at and around each of `centres`.
@@ -231,11 +253,13 @@ std::vector<CellId> rooms_that_may_spill(const Draft& draft) {
 std::vector<std::shared_ptr<const Landblock>> load_world(const Models& models, const LoadOrder& order, Rules rules) {
   Loader loader(models, rules);
   std::vector<std::shared_ptr<const Landblock>> blocks;
+  LoadOrder present{.rooms = order.rooms};
   for (const LandblockId id : order.landblocks) {
-    if (loader.add(id)) blocks.push_back(loader.draft(id).block);
+    if (!loader.add(id)) continue;
+    present.landblocks.push_back(id);
+    blocks.push_back(loader.draft(id).block);
   }
-  for (const auto& block : blocks) loader.load_outdoors(block->id);
-  loader.load_rooms(order.rooms);
+  loader.load(present);
   return blocks;
 }
 
@@ -255,8 +279,7 @@ std::shared_ptr<const Landblock> load_landblock(const Models& models, LandblockI
       const auto rooms = near == id ? models.storage().room_ids(id) : rooms_that_may_spill(loader.draft(near));
       order.rooms.insert(order.rooms.end(), rooms.begin(), rooms.end());
     }
-    for (const LandblockId near : order.landblocks) loader.load_outdoors(near);
-    loader.load_rooms(order.rooms);
+    loader.load(order);
 
     const std::size_t before = exact.size();
     for (const LandblockId near : order.landblocks) {

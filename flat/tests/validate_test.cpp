@@ -93,6 +93,29 @@ TEST_CASE("the ranges of a tree must lie within their arrays, without overflow")
   CHECK(refuses_tree("solid mark is 2", [](auto& t) { edit(t.leaves).solid = 2; }));
 }
 
+/// The first element of an array, twice.
+template <class T>
+void double_first(std::span<const T>& array) {
+  static std::array<T, 2> both;
+  both.fill(array[0]);
+  array = both;
+}
+
+TEST_CASE("ranges may not overlap, which would let a small asset stand for a huge record") {
+  CHECK(refuses_tree("leaf 1 takes list entries that an earlier", [](auto& t) { edit(t.leaves, 1).first = 1; }));
+  CHECK(refuses_tree("polygon 9 takes vertices that an earlier", [](auto& t) { edit(t.faces, 1).first = 0; }));
+  CHECK(refuses<LandblockAsset>(kLandblock, "building 1 takes entrances", [](auto& l) { double_first(l.buildings); }));
+  CHECK(refuses<LandblockAsset>(kLandblock, "entrance 1 takes visible", [](auto& l) { double_first(l.entrances); }));
+  CHECK(refuses<LandblockAsset>(kResolved, "static 1 takes cells", [](auto& l) { double_first(l.resolved); }));
+}
+
+TEST_CASE("an asset has the limits of a world's record") {
+  const std::vector<ModelId> parts(1025);
+  const std::vector<Portal> portals(256);
+  CHECK(refuses<SetupAsset>(kSetup, "1025 parts, but the limit", [&](auto& setup) { setup.parts = parts; }));
+  CHECK(refuses<CellAsset>(kRoom, "256 portals, but the limit", [&](auto& room) { room.portals = portals; }));
+}
+
 TEST_CASE("a setup and the world record must be consistent") {
   static constexpr std::array<Vec, 2> kTwoScales{};
   CHECK(refuses<SetupAsset>(kSetup, "1 parts but 0 part frames", [](auto& setup) { setup.part_frames = {}; }));

@@ -34,6 +34,13 @@ void write_lapse(JsonWriter& out, const Lapse& lapse) {
   out.end_array().end_object();
 }
 
+/// For a list whose entries take far more memory than their text.
+std::vector<Json> bounded_items(Json array) {
+  std::vector<Json> items = array.items();
+  if (items.size() > kMaxListEntries) array.fail(formatted("a list has at most {} entries", kMaxListEntries));
+  return items;
+}
+
 Value read_input(Json json, const Op& op) {
   Value input(*op.input);
   read_value(json, *op.input, input.get());
@@ -43,12 +50,11 @@ Value read_input(Json json, const Op& op) {
 Lapse read_lapse(Json json, const Op& op) {
   const auto kind = std::find(kLapseKinds.begin(), kLapseKinds.end(), json["kind"].string());
   if (kind == kLapseKinds.end()) json["kind"].fail("expected refused, skipped, failed or incomplete");
-  Lapse lapse{.kind = static_cast<Lapse::Kind>(kind - kLapseKinds.begin()),
-              .cause = std::string(json["cause"].string()),
-              .details = std::string(json["details"].string()),
-              .missing = read_strings(json["missing"])};
-  for (const Json input : json["earlier"].items()) lapse.earlier.push_back(read_input(input, op));
-  return lapse;
+  return {.kind = static_cast<Lapse::Kind>(kind - kLapseKinds.begin()),
+          .cause = std::string(json["cause"].string()),
+          .details = std::string(json["details"].string()),
+          .missing = read_strings(json["missing"]),
+          .earlier = read_values(json["earlier"], *op.input)};
 }
 
 void write_differences(JsonWriter& out, const std::vector<Difference>& differences) {
@@ -64,7 +70,7 @@ std::string text_in(Json object, std::string_view key) {
 
 std::vector<Difference> read_differences(Json object) {
   std::vector<Difference> differences;
-  for (const Json json : object["differences"].items()) {
+  for (const Json json : bounded_items(object["differences"])) {
     differences.push_back({std::string(json["field"].string()), text_in(json, "reference"), text_in(json, "candidate"),
                            text_in(json, "reference_bits"), text_in(json, "candidate_bits")});
     if (const auto ulps = json.find("ulps")) differences.back().ulps = ulps->unsigned_integer();
@@ -80,7 +86,7 @@ void write_trace(JsonWriter& out, const Trace& trace) {
 
 Trace read_trace(Json lines) {
   Trace trace;
-  for (const Json text : lines.items()) {
+  for (const Json text : bounded_items(lines)) {
     std::optional<TraceLine> line = parse_trace_line(text.string());
     if (!line) text.fail("expected \"depth name subject result cell x y z\"");
     trace.push_back(std::move(*line));
@@ -268,7 +274,7 @@ std::vector<Cause> read_known_causes(const std::filesystem::path& path) {
 
 std::vector<std::string> read_strings(Json array) {
   std::vector<std::string> strings;
-  for (const Json item : array.items()) strings.emplace_back(item.string());
+  for (const Json item : bounded_items(array)) strings.emplace_back(item.string());
   return strings;
 }
 

@@ -12,7 +12,7 @@ namespace samestep {
 inline constexpr std::string_view kPluginHostCommand = "plugin-worker";
 
 /// The most that the inputs or the outputs of one batch may take.
-inline constexpr std::int64_t kMaxBatchBytes = std::int64_t{1} << 30;
+inline constexpr std::int64_t kMaxBatchBytes = std::int64_t{128} << 20;
 
 /// Loads the plug-in, and serves it on these streams until `in` ends.
 void host_plugin(const std::filesystem::path& library, std::FILE* in, std::FILE* out);

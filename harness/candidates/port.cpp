@@ -161,6 +161,7 @@ std::optional<Trace> Port::trace(const Op& op, const void* input) {
     if (!calls) return std::nullopt;
     Trace trace;
     for (const Json call : calls->items()) {
+      if (trace.size() == kMaxListEntries) calls->fail(formatted("a list has at most {} entries", kMaxListEntries));
       std::optional<TraceLine> line = parse_trace_line(call.string());
       if (!line) call.fail(R"(expected "depth name subject result cell x y z", found )" + in_quotes(call.string()));
       trace.push_back(std::move(*line));

@@ -116,6 +116,8 @@ void CaseCodec::write_output(JsonWriter& out, const Op& op, const void* input, c
 void CaseCodec::fill_baseline(const Op& op, const void* input, void* output, Rules rules) {
   reset_value(*op.output, output);
   if (op.baseline == nullptr) return;
+  constexpr std::size_t kMostEngines = 64;  // A file can name other rules on every line.
+  if (engines_.size() > kMostEngines) engines_.clear();
   auto engine = std::find_if(engines_.begin(), engines_.end(),
                              [&](const auto& known) { return known->rules().bits == rules.bits; });
   if (engine == engines_.end()) {

@@ -12,6 +12,8 @@
 namespace samestep {
 namespace {
 
+constexpr std::size_t kMaxCsvFields = 100'000;
+
 bool starts_json(std::string_view line) {
   const std::size_t first = line.find_first_not_of(" \t[");
   return first == std::string_view::npos || line[first] == '{';
@@ -31,6 +33,7 @@ std::vector<std::string> split_fields(std::string_view line, char separator) {
     if (letter == '"') {
       quoted = !quoted;
     } else if (letter == separator && !quoted) {
+      if (fields.size() == kMaxCsvFields) throw Error(formatted("a row may have at most {} fields", kMaxCsvFields));
       fields.emplace_back();
     } else {
       fields.back() += letter;
@@ -141,7 +144,13 @@ std::vector<PathPoint> read_rows(const std::filesystem::path& file) {
   LineReader lines(file);
   while (const auto line = lines.next()) {
     if (starts_json(line->text)) return read_json_rows(lines, *line, to_utf8(file));
-    if (const auto columns = CsvColumns::of_header(line->text)) return read_csv_rows(lines, *columns, to_utf8(file));
+    std::optional<CsvColumns> columns;
+    try {
+      columns = CsvColumns::of_header(line->text);
+    } catch (const Error& error) {
+      throw error.within(formatted("{}:{}", to_utf8(file), line->number));
+    }
+    if (columns) return read_csv_rows(lines, *columns, to_utf8(file));
   }
   return {};
 }

@@ -139,7 +139,7 @@ std::optional<double> gap_of(const Difference& difference) {
 
 bool is_rounding(const Difference& difference) {
   const std::optional<double> gap = gap_of(difference);
-  return gap && (*gap <= kRoundingGap || *difference.ulps <= kRoundingUlps);
+  return gap && (*gap <= kRoundingGap || (difference.ulps && *difference.ulps <= kRoundingUlps));
 }
 
 std::string_view name_of(Nature nature) { return kNatureNames[static_cast<std::size_t>(nature)]; }

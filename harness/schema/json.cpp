@@ -188,84 +188,115 @@ std::uint32_t read_word(Json json, const Type& type) {
 
 using Missing = std::vector<std::string>;
 
+/// About what one of them takes.
+constexpr std::size_t kBytesOfPath = 64;
+
+/// What the lists within a value hold.
+std::size_t list_bytes(const Type& type, const void* value) {
+  std::size_t bytes = 0;
+  for (const Field& field : type.fields) bytes += list_bytes(*field.type, field.in(value));
+  if (!type.is_container()) return bytes;
+  for (std::size_t i = 0; i < type.count(value); ++i) bytes += list_bytes(*type.element, type.at(value, i));
+  const bool is_list = type.kind == Kind::list || type.kind == Kind::timeline;
+  return bytes + (is_list ? type.count(value) * type.element->size : 0);
+}
+
 /// Paths are built on the way out, so that reading a complete value builds none.
 void add_below(Missing& all, std::string_view step, const Missing& inner) {
   for (const std::string& path : inner)
     all.push_back(formatted("{}{}{}", step, path.starts_with('[') ? "" : ".", path));
 }
 
-Missing read(Json json, const Type& type, void* to, int merged);
-
-Missing read_record(Json json, const Type& type, void* to, int merged, bool all_sparse) {
-  Missing missing;
-  std::size_t required = 0;
-  for (const Json member : json.members()) {
-    const Field* field = type.field(member.key());
-    if (field == nullptr) {
-      std::vector<std::string_view> names(type.fields.size());
-      std::transform(type.fields.begin(), type.fields.end(), names.begin(), [](const Field& f) { return f.name; });
-      json.fail(formatted("unknown key {}{}", in_quotes(member.key()), did_you_mean(member.key(), names)));
+/// Counts the memory that it fills: three bytes of JSON can stand for a whole record, or a copy of the one before.
+class ValueReader {
+ public:
+  Missing read(Json json, const Type& type, void* to, int merged) {
+    if (type.from_text != nullptr) {
+      if (type.from_text(to, json.string())) return {};
+      json.fail(formatted("expected a string like {}, found {}", in_quotes(type.to_text(default_of(type))),
+                          in_quotes(json.string())));
     }
-    add_below(missing, field->name, read(member, *field->type, field->in(to), merged - 1));
-    if (!field->sparse) ++required;
-    if (field->type->kind == Kind::array && field->type->from_text == nullptr && type.field("num_sphere") == nullptr) {
-      const std::size_t given = member.items().size();
-      if (given < field->type->count(field->in(to))) missing.push_back(formatted("{}[{}]", field->name, given));
+    switch (type.kind) {
+      case Kind::record:
+        if (merged <= 0) type.assign(to, default_of(type));
+        return read_record(json, type, to, merged, false);
+      case Kind::optional:
+        type.resize(to, json.is_null() ? 0 : 1);
+        return json.is_null() ? Missing{} : read(json, *type.element, type.at(to, 0), 0);
+      case Kind::array:
+      case Kind::list:
+      case Kind::timeline: return read_elements(json, type, to);
+      case Kind::floats: read_floats(json, type, to); return {};
+      case Kind::f64: store(to, read_f64(json)); return {};
+      default: store_word(type, to, read_word(json, type)); return {};
     }
   }
-  const auto is_required = [](const Field& field) { return !field.sparse; };
-  if (all_sparse || std::cmp_equal(required, std::count_if(type.fields.begin(), type.fields.end(), is_required))) {
+
+  void claim(Json json, std::size_t bytes) {
+    claimed_ += bytes;
+    if (claimed_ > kMaxValueBytes)
+      json.fail(formatted("it takes more than the limit of {} MiB of memory", kMaxValueBytes >> 20U));
+  }
+
+ private:
+  Missing read_record(Json json, const Type& type, void* to, int merged, bool all_sparse) {
+    Missing missing;
+    std::size_t required = 0;
+    for (const Json member : json.members()) {
+      const Field* field = type.field(member.key());
+      if (field == nullptr) {
+        std::vector<std::string_view> names(type.fields.size());
+        std::transform(type.fields.begin(), type.fields.end(), names.begin(), [](const Field& f) { return f.name; });
+        json.fail(formatted("unknown key {}{}", in_quotes(member.key()), did_you_mean(member.key(), names)));
+      }
+      add_below(missing, field->name, read(member, *field->type, field->in(to), merged - 1));
+      if (!field->sparse) ++required;
+      if (field->type->kind == Kind::array && field->type->from_text == nullptr &&
+          type.field("num_sphere") == nullptr) {
+        const std::size_t given = member.items().size();
+        if (given < field->type->count(field->in(to))) missing.push_back(formatted("{}[{}]", field->name, given));
+      }
+    }
+    const auto is_required = [](const Field& field) { return !field.sparse; };
+    if (all_sparse || std::cmp_equal(required, std::count_if(type.fields.begin(), type.fields.end(), is_required))) {
+      return missing;
+    }
+    for (const Field& field : type.fields) {
+      if (is_required(field) && !json.find(field.name)) missing.emplace_back(field.name);
+    }
     return missing;
   }
-  for (const Field& field : type.fields) {
-    if (is_required(field) && !json.find(field.name)) missing.emplace_back(field.name);
-  }
-  return missing;
-}
 
-Missing read_elements(Json json, const Type& type, void* to) {
-  const std::vector<Json> items = json.items();
-  if (type.kind == Kind::array && items.size() > type.count(to)) {
-    json.fail(formatted("expected at most {} entries, found {}", type.count(to), items.size()));
+  Missing read_elements(Json json, const Type& type, void* to) {
+    const std::vector<Json> items = json.items();
+    if (type.kind == Kind::array && items.size() > type.count(to)) {
+      json.fail(formatted("expected at most {} entries, found {}", type.count(to), items.size()));
+    }
+    if (items.size() > kMaxListEntries) json.fail(formatted("a list has at most {} entries", kMaxListEntries));
+    std::optional<Value> start;
+    if (type.kind == Kind::timeline) {
+      start.emplace(*type.element, type.count(to) != 0 ? type.at(to, 0) : default_of(*type.element));
+    }
+    claim(json, items.size() * type.element->size);
+    type.resize(to, items.size());
+    Missing missing;
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      void* element = type.at(to, i);
+      if (start) {
+        const void* before = i == 0 ? start->get() : type.at(to, i - 1);
+        claim(json, list_bytes(*type.element, before));
+        type.element->assign(element, before);
+      }
+      const Missing inner =
+          start ? read_record(items[i], *type.element, element, 1, true) : read(items[i], *type.element, element, 0);
+      claim(json, inner.size() * kBytesOfPath);
+      if (!inner.empty()) add_below(missing, formatted("[{}]", i), inner);
+    }
+    return missing;
   }
-  if (items.size() > kMaxListEntries) json.fail(formatted("a list has at most {} entries", kMaxListEntries));
-  std::optional<Value> start;
-  if (type.kind == Kind::timeline) {
-    start.emplace(*type.element, type.count(to) != 0 ? type.at(to, 0) : default_of(*type.element));
-  }
-  type.resize(to, items.size());
-  Missing missing;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    void* element = type.at(to, i);
-    if (start) type.element->assign(element, i == 0 ? start->get() : type.at(to, i - 1));
-    const Missing inner =
-        start ? read_record(items[i], *type.element, element, 1, true) : read(items[i], *type.element, element, 0);
-    if (!inner.empty()) add_below(missing, formatted("[{}]", i), inner);
-  }
-  return missing;
-}
 
-Missing read(Json json, const Type& type, void* to, int merged) {
-  if (type.from_text != nullptr) {
-    if (type.from_text(to, json.string())) return {};
-    json.fail(formatted("expected a string like {}, found {}", in_quotes(type.to_text(default_of(type))),
-                        in_quotes(json.string())));
-  }
-  switch (type.kind) {
-    case Kind::record:
-      if (merged <= 0) type.assign(to, default_of(type));
-      return read_record(json, type, to, merged, false);
-    case Kind::optional:
-      type.resize(to, json.is_null() ? 0 : 1);
-      return json.is_null() ? Missing{} : read(json, *type.element, type.at(to, 0), 0);
-    case Kind::array:
-    case Kind::list:
-    case Kind::timeline: return read_elements(json, type, to);
-    case Kind::floats: read_floats(json, type, to); return {};
-    case Kind::f64: store(to, read_f64(json)); return {};
-    default: store_word(type, to, read_word(json, type)); return {};
-  }
-}
+  std::size_t claimed_ = 0;
+};
 
 }  // namespace
 
@@ -274,7 +305,17 @@ void write_value(JsonWriter& out, const Type& type, const void* value, const voi
 }
 
 std::vector<std::string> read_value(Json json, const Type& type, void* value) {
-  return read(json, type, value, kMergedLevels);
+  return ValueReader().read(json, type, value, kMergedLevels);
+}
+
+std::vector<Value> read_values(Json array, const Type& type) {
+  ValueReader reader;
+  std::vector<Value> values;
+  for (const Json item : array.items()) {
+    reader.claim(array, sizeof(Value) + type.size);
+    reader.read(item, type, values.emplace_back(type).get(), kMergedLevels);
+  }
+  return values;
 }
 
 void reset_value(const Type& type, void* value) { type.assign(value, default_of(type)); }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/schema/type.hpp"
+#include "harness/schema/values.hpp"
 #include "world/json.hpp"
 #include "world/json_writer.hpp"
 
@@ -12,6 +12,9 @@ namespace samestep {
 
 /// A list in a case has at most this many entries.
 inline constexpr std::size_t kMaxListEntries = 1'000'000;
+
+/// An input or an output that is read from JSON takes at most this much memory.
+inline constexpr std::size_t kMaxValueBytes = std::size_t{128} << 20U;
 
 enum class Fields : std::uint8_t {
   changed,  ///< Leaves out the sparse fields that have the value which a reader would assume.
@@ -28,6 +31,9 @@ void write_value(JsonWriter& out, const Type& type, const void* value, const voi
 /// A float may also be a JSON number, and a vector an array. Throws for an unknown key or a value of the wrong form.
 /// Gives the paths of the absent fields that are not sparse.
 std::vector<std::string> read_value(Json json, const Type& type, void* value);
+
+/// Reads each item over defaults. They share one `kMaxValueBytes`.
+[[nodiscard]] std::vector<Value> read_values(Json array, const Type& type);
 
 /// Gives every field its default, keeping the memory of the lists among them.
 void reset_value(const Type& type, void* value);

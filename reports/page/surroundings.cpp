@@ -11,6 +11,9 @@ namespace {
 /// How far beyond the focus a view may reach: this many metres, and the focus's own size again.
 constexpr float kMargin = 3;
 
+/// Many statics of one large shape would otherwise fill the memory.
+constexpr std::size_t kMostGathered = 50'000;
+
 Box box_around(const std::vector<Vec>& points) {
   Box box{points.front(), points.front()};
   for (const Vec point : points) box = grow_box(box, point);
@@ -119,7 +122,8 @@ class Surveyor {
 
   void add(Picture::Face face) {
     if (!is_drawable(face) || gap_between(box_around(face.vertices), picture_.focus) > reach_) return;
-    picture_.faces.push_back(std::move(face));
+    if (picture_.faces.size() < kMostGathered) return picture_.faces.push_back(std::move(face));
+    ++picture_.faces_left_out;
   }
 
   void add(const Part& part) {
@@ -187,8 +191,9 @@ void keep_nearest_faces(Picture& picture) {
     return std::pair{face.is_named(), -gap_between(box_around(face.vertices), picture.focus)};
   };
   std::stable_sort(faces.begin(), faces.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
-  picture.faces_left_out = faces.size() - std::min(faces.size(), Picture::kMaxFaces);
-  faces.erase(faces.begin(), faces.begin() + static_cast<std::ptrdiff_t>(picture.faces_left_out));
+  const std::size_t surplus = faces.size() - std::min(faces.size(), Picture::kMaxFaces);
+  picture.faces_left_out += surplus;
+  faces.erase(faces.begin(), faces.begin() + static_cast<std::ptrdiff_t>(surplus));
 }
 
 }  // namespace samestep::reports

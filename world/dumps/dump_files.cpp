@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/collide/polygon.hpp"
+#include "core/record_limits.hpp"
 #include "platform/error.hpp"
 #include "platform/files.hpp"
 #include "world/dumps/dumps.hpp"
@@ -156,6 +157,7 @@ class DumpReader {
       if (std::none_of(drawn.begin(), drawn.end(), [&](const Polygon& each) { return each.id == portal.polygon; })) {
         json["PolygonId"].fail(formatted("PortalPolygons has no polygon {}", raw(portal.polygon)));
       }
+      if (found.size() == kMaxRoomPortals) array.fail(formatted("a room may have at most {} portals", kMaxRoomPortals));
       found.push_back(portal);
     }
     return found;

@@ -92,9 +92,9 @@ TEST_CASE("an export keeps provenance, reports what it loses, and spares files t
 
   const std::string before = bytes_of(folder / "client_portal.dat");
   world.shapes[0].sort_center.x = 1;
-  world.cells[0].portals.resize(256);
+  world.landblocks[0].buildings[0].portals[0].visible.resize(65536);
   const auto write = [&] { static_cast<void>(write_data_files(*source_of(world), folder.path())); };
-  CHECK(fails_with("cell 0xA9B40100: the number of portals is 256", write));
+  CHECK(fails_with("is 65536, and data files hold at most 65535", write));
   CHECK((bytes_of(folder / "client_portal.dat") == before));
   folder.write("client_cell_1.dat", "someone's install");
   CHECK(fails_with("client_cell_1.dat: samestep did not write this file", write));

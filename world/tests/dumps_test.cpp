@@ -104,6 +104,9 @@ TEST_CASE("a damaged dump is an error that names it") {
   CHECK(fails("not a dump", "{}"));
   CHECK(fails("not a rotation", replaced(porch(), R"("M11":-1)", R"("M11":1)")));
   CHECK(fails("not a rotation", replaced(porch(), R"("M33":1)", R"("M33":2)")));
+  std::string portals = R"("Portals":[)";
+  for (int i = 0; i < 254; ++i) portals += R"({"OtherCellId":257,"PolygonId":10,"Flags":3},)";
+  CHECK(fails("at most 255 portals", replaced(porch(), R"("Portals":[)", portals)));
   CHECK(fails("no polygon 99", replaced(porch(), R"("PolygonId":10)", R"("PolygonId":99)")));
   CHECK(fails("polygon 0 appears twice", replaced(porch(), R"("Id":1,)", R"("Id":0,)")));
   CHECK(fails("not a room's id", cell_dump(0xA9B40029, 10, 0x101, 0xFFFF)));

@@ -39,6 +39,22 @@ TEST_CASE("a faulty record is refused by name") {
   CHECK(refused("visible twice", [](World& w) { w.cells[0].visible.assign(2, ShortCellId::first_room); }));
 }
 
+TEST_CASE("counts past their limits are refused") {
+  CHECK(refused("1025 parts, but the limit is 1024", [](World& w) { w.setups[0].parts.resize(1025, kSlab); }));
+  CHECK(refused("256 portals, but the limit is 255", [](World& w) { w.cells[0].portals.resize(256); }));
+}
+
+TEST_CASE("an orientation of four zeros is refused wherever it places something") {
+  static constexpr Quat kZeros{0, -0.0F, 0, 0};
+  static constexpr Position kBlank{CellId{0xA9B40001}, {}, kZeros};
+  CHECK(refused("0xA9B40100: it has an orientation of", [](World& w) { w.cells[0].frame.orientation = kZeros; }));
+  CHECK(refused("0xA9B40100: static 0 has an", [](World& w) { w.cells[0].statics[0].frame.orientation = kZeros; }));
+  CHECK(refused("0xA9B4: static 0 has an", [](World& w) { w.landblocks[0].statics[0].frame.orientation = kZeros; }));
+  CHECK(refused("building 0 has an", [](World& w) { w.landblocks[0].buildings[0].frame.orientation = kZeros; }));
+  CHECK(refused("scenery 0 has an", [](World& w) { w.landblocks[0].scenery = {{kSlab, kBlank}}; }));
+  CHECK(refused("four zeros", [](World& w) { w.landblocks[0].resolved = {{{{}, kSlab, kBlank}}}; }));
+}
+
 TEST_CASE("a reference to what does not exist is refused by name") {
   CHECK(refused("cell 0xA9B40100: it appears twice", [](World& w) { w.cells.push_back(w.cells[0]); }));
   CHECK(refused("its landblock 0xA9B4 does not exist", [](World& w) { w.landblocks.clear(); }));
@@ -52,6 +68,10 @@ TEST_CASE("a reference to what does not exist is refused by name") {
   CHECK(refused("building 0 leads to portal 0 of cell 0x0100", [](World& w) { w.cells[0].portals.clear(); }));
   CHECK(refused("building 0 leads to portal 0 of cell 0x0100",
                 [](World& w) { w.environments[0].structs[0].portals.clear(); }));
+  CHECK(refused("building 0 names setup 0x02000001, which has no part", [](World& w) {
+    w.setups[0] = {.id = kPost};
+    w.landblocks[0].buildings[0].model = kPost;
+  }));
   CHECK(refused("static 0 stands off the map", [](World& w) { w.landblocks[0].statics[0].frame.origin.x = 1e6F; }));
 
   World world = small_world();
