@@ -3,6 +3,7 @@ project(samestep VERSION 0.1.0 LANGUAGES CXX)
 
 option(SAMESTEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SAMESTEP_PYTHON "Build the Python extension module" OFF)
+option(SAMESTEP_FUZZ "Link the fuzzer, for which the fuzz preset has the flags" OFF)
 option(SAMESTEP_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -47,6 +48,7 @@ add_subdirectory(reports)
 add_subdirectory(cli)
 if(SAMESTEP_TESTS AND NOT WIN32)
   add_subdirectory(mutants)
+  add_subdirectory(fuzz)
 endif()
 
 if(SAMESTEP_TESTS)

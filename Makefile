@@ -54,7 +54,7 @@ lint: configure-python
 	@scripts/need git python3 clang-format-19 clang-tidy-19
 	git ls-files -z '*.py' '*.pyi' '*.ipynb' | xargs -0 $(VENV)/bin/ruff check
 	git ls-files -z '*.py' '*.pyi' '*.ipynb' | xargs -0 $(VENV)/bin/ruff format --check
-	$(VENV)/bin/mypy python/samestep $(wildcard scripts/*.py mutants/*.py)
+	$(VENV)/bin/mypy python/samestep $(wildcard scripts/*.py mutants/*.py fuzz/*.py)
 	scripts/lint
 
 # docs/power.md describes the next three. ARGS go to mutants/hunt.py.
@@ -72,6 +72,14 @@ coverage: configure
 	@scripts/need python3
 	cmake --build --preset $(PRESET) --target cover
 	python3 -m mutants.coverage build/$(PRESET)
+
+# Fuzzes each reader for ten minutes, so it is not in CI. ARGS go to fuzz/run.py: ARGS='package --seconds 60'.
+.PHONY: fuzz
+fuzz:
+	@scripts/need $(BUILD_PACKAGES) python3 clang-19 libclang-rt-19-dev llvm-19
+	@cmake --preset fuzz --log-level=WARNING $(CMAKE_ARGS)
+	cmake --build --preset fuzz --target fuzzer
+	python3 fuzz/run.py build/fuzz/fuzz/fuzzer $(ARGS)
 
 # Builds and sweeps every example candidate. It installs cargo, and the .NET SDK if micromamba is there.
 .PHONY: examples examples-at-hand report-check
