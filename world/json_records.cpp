@@ -51,6 +51,7 @@ std::string whole_value(LineReader& lines, LineReader::Line first) {
     brackets.pass(line->text);
     number = line->number;
   }
+  text.shrink_to_fit();  // Parsing a large one needs the room.
   return text;
 }
 
