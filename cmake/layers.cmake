@@ -26,6 +26,16 @@ function(samestep_unity target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
+# A move is hundreds of calls to small functions. By default GCC leaves many of them as calls, and guesses that the
+# kernels are the plain ones, which together costs a tenth more instructions.
+function(samestep_inline_more target)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE --param=max-inline-insns-auto=150 --param=max-inline-insns-single=400
+                           --param=inline-unit-growth=300 --param=large-function-growth=400
+                           --param=large-stack-frame=20000 -fno-devirtualize-speculatively)
+  endif()
+endfunction()
+
 # samestep_layer(NAME [ONE_UNIT] [PUBLIC targets] [PRIVATE targets] [TESTS_USE targets] [EXCLUDE folders])
 #
 # Makes the library samestep::NAME from the sources below the current folder, and the test program NAME_tests from
@@ -49,6 +59,7 @@ function(samestep_layer name)
   samestep_warnings(samestep_${name})
   if(arg_ONE_UNIT)
     samestep_unity(samestep_${name} ONE_UNIT)
+    samestep_inline_more(samestep_${name})
   else()
     samestep_unity(samestep_${name})
   endif()

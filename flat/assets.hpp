@@ -59,6 +59,7 @@ struct Face {
 };
 
 /// A physics tree. Nodes and leaves are each in pre-order: a node, its positive subtree, then its negative one.
+/// A leaf without polygons is the same as no child, and is baked as that.
 struct TreeArrays {
   std::span<const Node> nodes;  ///< The root is the first. An empty tree has none.
   std::span<const Leaf> leaves;

@@ -11,11 +11,7 @@ FlatCellTree::FlatCellTree(std::span<const CellNode> nodes) {
   planes_.reserve((count + 3) / 4);
   for (std::size_t first = 0; first < count; first += 4) {
     const auto plane = [&](std::size_t lane) { return nodes[std::min(first + lane, count - 1)].plane; };
-    const Plane a = plane(0), b = plane(1), c = plane(2), d = plane(3);
-    planes_.push_back({{{a.normal.x, b.normal.x, c.normal.x, d.normal.x},
-                        {a.normal.y, b.normal.y, c.normal.y, d.normal.y},
-                        {a.normal.z, b.normal.z, c.normal.z, d.normal.z}},
-                       {a.d, b.d, c.d, d.d}});
+    planes_.push_back(FourPlanes::of(plane(0), plane(1), plane(2), plane(3)));
   }
 }
 
@@ -38,6 +34,18 @@ bool FlatCellTree::box_in_cell_tree(const Box& box) const {
     if (xsimd::any(all_behind)) return false;
   }
   return true;
+}
+
+std::optional<Plane> FlatCellTree::plane_facing(Vec direction) const {
+  std::optional<Plane> best;
+  for (const FourPlanes& planes : planes_) {
+    const std::array<Lanes, 4> normals = planes.normal.apart();
+    for (std::size_t i = 0; i < normals.size(); ++i) {
+      const Plane plane{vec_of(normals[i]), floats_of(planes.d)[i]};
+      if (!best || dot(plane.normal, direction) > dot(best->normal, direction)) best = plane;
+    }
+  }
+  return best;
 }
 
 }  // namespace samestep::flat

@@ -30,17 +30,10 @@ class FlatCellTree final : public CellTree {
     return !any_height(center, [&](Lanes heights) { return heights <= limit; });
   }
 
+  /// The plane of the chain whose normal is most nearly `direction`.
+  [[nodiscard]] std::optional<Plane> plane_facing(Vec direction) const;
+
  private:
-  struct FourPlanes {
-    FourVecs normal;
-    Lanes d;
-
-    /// `plane_distance`, but for the sign of a zero, which no comparison sees.
-    [[nodiscard]] Lanes heights(const FourVecs& point) const {
-      return (((normal.x * point.x) + (normal.y * point.y)) + (normal.z * point.z)) + d;
-    }
-  };
-
   template <class Test>
   [[nodiscard]] bool any_height(Lanes point, Test test) const {
     const FourVecs everywhere = FourVecs::all(point);

@@ -1,5 +1,6 @@
 /// What a flat tree does to a transition: the six paths of the dispatcher, and the initial placement.
 #include "core/collide/responses.hpp"
+#include "flat/kernels/spaces.hpp"
 #include "flat/trees.hpp"
 
 namespace samestep::flat {
@@ -14,7 +15,9 @@ struct Target {
   [[nodiscard]] Call call(Step step) const { return {.step = step, .cell = id.cell, .shape = id.shape}; }
 };
 
-Vec out_of_local_space(const Path& path, Vec v) { return rotate(v, path.local_space_pos.orientation); }
+Vec out_of_local_space(const Path& path, Vec v) {
+  return vec_of(rotate_one(lanes_of(v), path.local_space_pos.orientation));
+}
 Vec global_normal(const Path& path, const Polygon& polygon) { return out_of_local_space(path, polygon.plane.normal); }
 Footing footing_of(const Path& path) { return {path.local_space_z, path.walkable_allowance}; }
 
@@ -53,7 +56,9 @@ Plane ground_plane(const Transition& t, const Polygon& ground, float scale) {
     const Vec normal = normalize(global_normal(path, ground));
     return {normal, -dot(normal, point_to_block(path.check_pos, path.local_space_pos, ground.vertices[0] * scale))};
   }
-  Plane plane = plane_to_block(path.check_pos, path.local_space_pos, ground.plane);
+  const Lanes nearest = lanes_of(ground.plane.normal * -ground.plane.d);
+  const Vec point = vec_of(point_in_block(path.check_pos.cell, path.local_space_pos, nearest));
+  Plane plane = plane_through(point, global_normal(path, ground));
   plane.d *= scale;  // Quirk: the local d was meant to be scaled, before the conversion.
   return plane;
 }

@@ -1,29 +1,11 @@
-/// The tree queries, following indices. A query is a struct that says what to do at a leaf, and at a node whose plane
-/// the sphere straddles. The common descent between those is one loop.
+/// The tree queries, following indices. A query is a struct that says what to do at a leaf. The descent is one loop.
 #include <algorithm>
-#include <utility>
 
+#include "flat/kernels/probe.hpp"
 #include "flat/trees.hpp"
 
 namespace samestep::flat {
 namespace {
-
-// The next three are the core's tests without the `+ 0` of `dot`, which only changes the sign of a zero. Their results
-// are only ever compared, and no comparison sees that sign.
-
-float distance_sq(Vec a, Vec b) {
-  const Vec gap = a - b;
-  return dot_xy(gap, gap) + (gap.z * gap.z);
-}
-
-bool reaches(const Sphere& sphere, const Sphere& bound) {
-  const float reach = bound.radius + sphere.radius;
-  return distance_sq(bound.center, sphere.center) < reach * reach;
-}
-
-float height_over(const Plane& plane, Vec point) {
-  return (dot_xy(plane.normal, point) + (plane.normal.z * point.z)) + plane.d;
-}
 
 Polygon polygon_of(const TreeArrays& tree, const Face& face) {
   return {face.plane, tree.vertices.subspan(face.first, face.count), face.id};
@@ -33,211 +15,239 @@ std::span<const std::uint16_t> faces_in(const TreeArrays& tree, const Leaf& leaf
   return tree.leaf_polygons.subspan(leaf.first, leaf.count);
 }
 
-/// Offers a leaf's polygons to `accept` in order, until it takes one. Those whose plane the sphere does not cut are
-/// passed over: that is the first thing that `polygon_hits_sphere` asks, and every query asks for that.
-template <class Accept>
-bool any_cut_by(const Sphere& sphere, const TreeArrays& tree, const Leaf& leaf, Accept accept) {
-  for (const std::uint16_t index : faces_in(tree, leaf)) {
-    const Face& face = tree.faces[index];
-    if (std::abs(height_over(face.plane, sphere.center)) > sphere.radius - kEpsilon) continue;
-    if (accept(polygon_of(tree, face))) return true;
-  }
-  return false;
-}
-
 /// What the queries have in common.
 struct Query {
   const TreeArrays& tree;
-  Sphere sphere;
-  float reach = sphere.radius - kEpsilon;  ///< A plane that is nearer than this is straddled.
+  Probe probe;
+  float reach = probe.cutting_radius();  ///< A plane that is nearer than this is straddled.
 
-  [[nodiscard]] bool enters(const Sphere& bound) const { return reaches(sphere, bound); }
+  [[nodiscard]] static bool enters(const Bearing& bearing, const Sphere& /*bound*/) {
+    return bearing.distance_sq < bearing.reach_sq;
+  }
+
+  [[nodiscard]] bool hits(const Face& face) const { return probe.hits(face, tree.vertices.data()); }
+
+  /// `walkable_hits_sphere`.
+  [[nodiscard]] bool stands_in(const Face& face, const Footing& footing) const {
+    return !(dot(footing.up, face.plane.normal) <= footing.allowance) && hits(face);
+  }
+
+  /// The first polygon of the leaf that the sphere overlaps, or null.
+  [[nodiscard]] const Face* first_hit(const Leaf& leaf) const {
+    for (const std::uint16_t index : faces_in(tree, leaf)) {
+      if (hits(tree.faces[index])) return &tree.faces[index];
+    }
+    return nullptr;
+  }
 };
 
-/// Goes down from `link` for as long as the sphere is on one side. At a plane that it straddles the positive side
-/// comes first, unless the query has a `fork` of its own. A missing child, or a leaf without polygons, gives false.
 template <class Q>
-bool visit(Q& query, Link link) {
+bool enters_leaf(const Q& query, const Leaf& leaf) {
+  return query.enters(query.probe.bearing(leaf.bound), leaf.bound);
+}
+
+/// Null for a missing child, and for a leaf without polygons, which no query sees.
+const Leaf* leaf_at(const TreeArrays& tree, Link link) {
+  if (link == kNoChild) return nullptr;
+  const Leaf& leaf = tree.leaves[leaf_index(link)];
+  return leaf.count == 0 ? nullptr : &leaf;
+}
+
+/// Shows the query each leaf that its sphere gets to, until it gives true. At a plane that the sphere straddles the
+/// positive side comes first, and the negative one waits.
+template <class Q>
+bool visit(Q& query) {
+  if (query.tree.nodes.empty()) return false;
   const Node* const nodes = query.tree.nodes.data();
-  while (link >= 0) {
-    const Node& node = nodes[link];
-    if (!query.enters(node.bound)) return false;
-    const float height = height_over(node.plane, query.sphere.center);
-    if (height >= query.reach) {
-      link = node.pos;
-    } else if (height <= -query.reach) {
-      link = node.neg;
-    } else if constexpr (requires { query.fork(node, height); }) {
-      return query.fork(node, height);
-    } else {
-      if (visit(query, node.pos)) return true;
-      link = node.neg;
+  std::array<Link, kMaxTreeDepth> waiting;  // NOLINT(*-member-init): a slot is written before it is read.
+  Link* top = waiting.data();
+  for (Link link = 0;; link = *--top) {
+    while (link >= 0) {
+      const Node& node = nodes[link];
+      const Bearing bearing = query.probe.bearing(node.bound, node.plane);
+      if (!query.enters(bearing, node.bound)) break;
+      if constexpr (requires { query.pass(link, node, 0.0F); }) query.pass(link, node, bearing.height);
+      if (bearing.height >= query.reach) {
+        link = node.pos;
+      } else if (bearing.height <= -query.reach) {
+        link = node.neg;
+      } else {
+        *top++ = node.neg;
+        link = node.pos;
+      }
     }
+    const Leaf* leaf = link < 0 ? leaf_at(query.tree, link) : nullptr;
+    if (leaf != nullptr && query.at(*leaf)) return true;
+    if (top == waiting.data()) return false;
   }
-  if (link == kNoChild) return false;
-  const Leaf& leaf = query.tree.leaves[leaf_index(link)];
-  return leaf.count != 0 && query.at(leaf);
 }
 
 struct TouchingQuery : Query {
   Vec movement;
-  std::optional<Polygon>& touched;
+  const Face* touched = nullptr;
 
   bool at(const Leaf& leaf) {
-    return enters(leaf.bound) && any_cut_by(sphere, tree, leaf, [&](const Polygon& polygon) {
-             const Touch touch = moving_sphere_hits(polygon, sphere, movement);
-             if (touch == Touch::miss) return false;
-             touched = polygon;
-             return touch == Touch::hit;
-           });
+    if (!enters_leaf(*this, leaf)) return false;
+    for (const std::uint16_t index : faces_in(tree, leaf)) {
+      if (!hits(tree.faces[index])) continue;
+      touched = &tree.faces[index];
+      if (!(dot(movement, touched->plane.normal) >= 0)) return true;
+    }
+    return false;
   }
 };
 
 /// It never gives true, so that both sides of a plane are visited, each with the sphere as it then is.
 struct WalkableQuery : Query {
   Vec movement;
-  Footing footing;
+  const Footing& footing;
   Resting& resting;
 
   bool at(const Leaf& leaf) {
-    return enters(leaf.bound) && any_cut_by(sphere, tree, leaf, [&](const Polygon& polygon) {
-             if (!walkable_hits_sphere(polygon, sphere, footing)) return false;
-             if (const std::optional<Descent> raised =
-                     adjust_sphere_to_plane(polygon.plane, resting.descent, movement)) {
-               resting = {*raised, polygon};
-               sphere = raised->sphere;
-             }
-             return false;
-           });
+    if (!enters_leaf(*this, leaf)) return false;
+    for (const std::uint16_t index : faces_in(tree, leaf)) {
+      const Face& face = tree.faces[index];
+      if (!stands_in(face, footing)) continue;
+      if (const std::optional<Descent> raised = adjust_sphere_to_plane(face.plane, resting.descent, movement)) {
+        resting = {*raised, polygon_of(tree, face)};
+        probe = Probe(raised->sphere);
+      }
+    }
+    return false;
   }
 };
 
 struct SupportQuery : Query {
-  Footing footing;
+  const Sphere& sphere;
+  const Footing& footing;
   Rules rules;
 
-  bool at(const Leaf& leaf) {
-    return enters(leaf.bound) && any_cut_by(sphere, tree, leaf, [&](const Polygon& polygon) {
-             if (!walkable_hits_sphere(polygon, sphere, footing)) return false;
-             return check_walkable(polygon, sphere, footing.up, Support::half_radius, rules);
-           });
+  [[nodiscard]] bool at(const Leaf& leaf) const {
+    if (!enters_leaf(*this, leaf)) return false;
+    for (const std::uint16_t index : faces_in(tree, leaf)) {
+      const Face& face = tree.faces[index];
+      if (!stands_in(face, footing)) continue;
+      if (check_walkable(polygon_of(tree, face), sphere, footing.up, Support::half_radius, rules)) return true;
+    }
+    return false;
   }
 };
-
-/// Visits a child that does not hold the sphere's centre.
-template <class Q>
-bool visit_far_side(Q& query, Link link) {
-  const bool check_center = std::exchange(query.check_center, false);
-  const bool found = visit(query, link);
-  query.check_center = check_center;
-  return found;
-}
 
 struct SolidQuery : Query {
-  bool check_center;
+  Link home;  ///< The deepest child so far that holds the sphere's centre; `kNoChild` if the centre does not count.
 
-  bool fork(const Node& node, float height) {
-    if (height < 0) return visit_far_side(*this, node.pos) || visit(*this, node.neg);
-    return visit(*this, node.pos) || visit_far_side(*this, node.neg);
+  void pass(Link link, const Node& node, float height) {
+    if (link != home) return;
+    const bool behind = !(height >= reach) && (height <= -reach || height < 0);
+    home = behind ? node.neg : node.pos;
   }
 
-  bool at(const Leaf& leaf) {
-    if (check_center && leaf.solid != 0) return true;
-    return enters(leaf.bound) &&
-           any_cut_by(sphere, tree, leaf, [&](const Polygon& polygon) { return polygon_hits_sphere(polygon, sphere); });
+  [[nodiscard]] bool at(const Leaf& leaf) const {
+    if (leaf.solid != 0 && &leaf == (is_leaf(home) ? &tree.leaves[leaf_index(home)] : nullptr)) return true;
+    return enters_leaf(*this, leaf) && first_hit(leaf) != nullptr;
   }
 };
 
-/// Stores the first polygon of the leaf that the sphere overlaps, if there is one.
-bool store_overlapped(const Query& query, const Leaf& leaf, std::optional<Polygon>& slot) {
-  return any_cut_by(query.sphere, query.tree, leaf, [&](const Polygon& polygon) {
-    if (!polygon_hits_sphere(polygon, query.sphere)) return false;
-    slot = polygon;
-    return true;
-  });
-}
-
+/// It has a descent of its own, which takes the side of the sphere's centre first.
 struct SolidPolygonQuery : Query {
-  bool check_center;
   bool on_plane_is_behind;
   SolidSearch& search;
 
-  bool fork(const Node& node, float height) {
-    const bool behind = height < 0 || (height == 0 && on_plane_is_behind);
-    visit(*this, behind ? node.neg : node.pos);
-    // Quirk: a polygon on the near side ends the search, but is a hit only if the centre is in a solid leaf.
-    return search.polygon ? search.center_solid : visit_far_side(*this, behind ? node.pos : node.neg);
+  bool search_below(Link link, bool check_center) {
+    while (link >= 0) {
+      const Node& node = tree.nodes[static_cast<std::size_t>(link)];
+      const Bearing bearing = probe.bearing(node.bound, node.plane);
+      if (!enters(bearing, node.bound)) return false;
+      if (bearing.height >= reach || bearing.height <= -reach) {
+        link = bearing.height >= reach ? node.pos : node.neg;
+        continue;
+      }
+      const bool behind = bearing.height < 0 || (bearing.height == 0 && on_plane_is_behind);
+      search_below(behind ? node.neg : node.pos, check_center);
+      // Quirk: a polygon on the near side ends the search, but is a hit only if the centre is in a solid leaf.
+      if (search.polygon) return search.center_solid;
+      link = behind ? node.pos : node.neg;
+      check_center = false;
+    }
+    const Leaf* leaf = leaf_at(tree, link);
+    return leaf != nullptr && at(*leaf, check_center);
   }
 
-  bool at(const Leaf& leaf) {
+  bool at(const Leaf& leaf, bool check_center) {
     if (check_center && leaf.solid != 0) search.center_solid = true;
-    return (enters(leaf.bound) && store_overlapped(*this, leaf, search.polygon)) || search.center_solid;
+    const Face* face = enters_leaf(*this, leaf) ? first_hit(leaf) : nullptr;
+    if (face != nullptr) search.polygon = polygon_of(tree, *face);
+    return face != nullptr || search.center_solid;
   }
 };
 
-/// A NaN is not far, where for the queries above it does not reach.
-bool is_far(const Sphere& bound, Vec center, float limit) { return distance_sq(center, bound.center) >= limit * limit; }
-
+/// To this query and the next a NaN is not far, where for those above it does not reach.
 struct OverlapQuery : Query {
-  std::optional<Polygon>& overlapped;
+  const Face* overlapped = nullptr;
 
-  [[nodiscard]] bool enters(const Sphere& bound) const {
-    return !is_far(bound, sphere.center, bound.radius + sphere.radius);
+  [[nodiscard]] static bool enters(const Bearing& bearing, const Sphere& /*bound*/) {
+    return !(bearing.distance_sq >= bearing.reach_sq);
   }
-  bool at(const Leaf& leaf) { return enters(leaf.bound) && store_overlapped(*this, leaf, overlapped); }
+
+  bool at(const Leaf& leaf) {
+    if (enters_leaf(*this, leaf)) overlapped = first_hit(leaf);
+    return overlapped != nullptr;
+  }
 };
 
 /// It never gives true: there is no early exit.
 struct ImpactQuery : Query {
   static constexpr float kSlack = 0.1F;
 
+  Probe at_end;
+  float radius;
   Vec movement;
   float travel;
-  std::optional<Impact>& best;
+  std::optional<Impact> best;
 
-  [[nodiscard]] bool enters(const Sphere& bound) const {
-    return !is_far(bound, sphere.center, ((sphere.radius + bound.radius) + travel) + kSlack);
+  [[nodiscard]] bool enters(const Bearing& bearing, const Sphere& bound) const {
+    const float limit = ((radius + bound.radius) + travel) + kSlack;
+    return !(bearing.distance_sq >= limit * limit);
   }
 
   bool at(const Leaf& leaf) {
-    if (!enters(leaf.bound)) return false;
+    if (!enters_leaf(*this, leaf)) return false;
     for (const std::uint16_t index : faces_in(tree, leaf)) {
-      const Polygon polygon = polygon_of(tree, tree.faces[index]);
-      if (dot(movement, polygon.plane.normal) >= 0) continue;
-      const bool at_start = polygon_hits_sphere(polygon, sphere);
-      if (!at_start && !polygon_hits_sphere(polygon, {sphere.center + movement, sphere.radius})) continue;
+      const Face& face = tree.faces[index];
+      if (dot(movement, face.plane.normal) >= 0) continue;
+      const bool at_start = hits(face);
+      if (!at_start && !at_end.hits(face, tree.vertices.data())) continue;
       const float time = at_start ? 0.0F : 1.0F;
-      if (!best || time < best->time) best = Impact{polygon, time};
+      if (!best || time < best->time) best = Impact{polygon_of(tree, face), time};
     }
     return false;
   }
 };
 
-template <class Q>
-bool run(Q query) {
-  return !query.tree.nodes.empty() && visit(query, 0);
-}
-
 }  // namespace
 
 Touching FlatTree::find_touching(const Sphere& sphere, Vec movement) const {
-  Touching touching;
-  touching.hit = run(TouchingQuery{{arrays_, sphere}, movement, touching.polygon});
-  return touching;
+  TouchingQuery query{{arrays_, Probe(sphere)}, movement};
+  const bool hit = visit(query);
+  if (query.touched == nullptr) return {};
+  return {hit, polygon_of(arrays_, *query.touched)};
 }
 
 Resting FlatTree::find_walkable(const Descent& descent, Vec movement, const Footing& footing) const {
   Resting resting{descent};
-  run(WalkableQuery{{arrays_, descent.sphere}, movement, footing, resting});
+  WalkableQuery query{{arrays_, Probe(descent.sphere)}, movement, footing, resting};
+  visit(query);
   return resting;
 }
 
 bool FlatTree::hits_walkable(const Sphere& sphere, const Footing& footing, Rules rules) const {
-  return run(SupportQuery{{arrays_, sphere}, footing, rules});
+  SupportQuery query{{arrays_, Probe(sphere)}, sphere, footing, rules};
+  return visit(query);
 }
 
 bool FlatTree::hits_solid(const Sphere& sphere, bool check_center) const {
-  return run(SolidQuery{{arrays_, sphere}, check_center});
+  SolidQuery query{{arrays_, Probe(sphere)}, check_center ? 0 : kNoChild};
+  return visit(query);
 }
 
 SolidSearch FlatTree::find_solid_polygon(const Sphere& sphere, float search_radius, bool check_center,
@@ -250,22 +260,22 @@ SolidSearch FlatTree::find_solid_polygon(const Sphere& sphere, float search_radi
 bool FlatTree::search_solid(SolidSearch& search, const Sphere& sphere, float search_radius, bool check_center,
                             Rules rules) const {
   const bool on_plane_is_behind = !rules.has(Rule::placement_pushes_out);
-  search.found =
-      run(SolidPolygonQuery{{arrays_, sphere, search_radius - kEpsilon}, check_center, on_plane_is_behind, search});
+  SolidPolygonQuery query{{arrays_, Probe(sphere), search_radius - kEpsilon}, on_plane_is_behind, search};
+  search.found = !arrays_.nodes.empty() && query.search_below(0, check_center);
   return search.found;
 }
 
 std::optional<Polygon> FlatTree::static_overlap(const Sphere& sphere) const {
-  std::optional<Polygon> overlapped;
-  run(OverlapQuery{{arrays_, sphere}, overlapped});
-  return overlapped;
+  OverlapQuery query{{arrays_, Probe(sphere)}};
+  return visit(query) ? std::optional(polygon_of(arrays_, *query.overlapped)) : std::nullopt;
 }
 
 std::optional<Impact> FlatTree::time_of_impact(const Sphere& sphere, Vec movement) const {
-  std::optional<Impact> best;
   const float travel = length(movement);
-  run(ImpactQuery{{arrays_, sphere, sphere.radius + travel}, movement, travel, best});
-  return best;
+  const Probe at_end({sphere.center + movement, sphere.radius});
+  ImpactQuery query{{arrays_, Probe(sphere), sphere.radius + travel}, at_end, sphere.radius, movement, travel};
+  visit(query);
+  return query.best;
 }
 
 std::optional<Polygon> FlatTree::polygon(PolygonId id) const {

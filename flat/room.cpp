@@ -21,7 +21,7 @@ bool any(std::span<const T> things, Test test) {
 /// Whether a part's bounding sphere, at its natural size, is wholly on one side of a plane of `room`.
 bool bound_is_beyond(const FlatRoom& room, const Plane& plane, const Part& part, bool in_front) {
   const Sphere& bound = part.shape->bound;
-  const Lanes center = lanes_of(point_to_block(room.position, part.position, bound.center));
+  const Lanes center = point_in_block(room.id, part.position, lanes_of(bound));
   const float height = plane_distance(plane, vec_of(room.space().point(center)));
   return (in_front ? height : -height) > bound.radius + kEpsilon;
 }
@@ -38,7 +38,10 @@ Box local_box(const FlatRoom& room, const Part& part, Rules rules) {
 
 FlatRoom::FlatRoom(const CellAsset& cell, std::shared_ptr<const void> owner,
                    std::shared_ptr<const RoomGeometry> geometry)
-    : space_(cell.head.frame), portals_(cell.portals), owner_(std::move(owner)), geometry_(std::move(geometry)) {
+    : space_(position_in(cell.head.id, cell.head.frame)),
+      portals_(cell.portals),
+      owner_(std::move(owner)),
+      geometry_(std::move(geometry)) {
   id = cell.head.id;
   position = position_in(id, cell.head.frame);
   seen_outside = (cell.head.flags & CellRecord::kSeenOutside) != 0;
@@ -54,24 +57,63 @@ bool FlatRoom::is_touched_by(const Sphere& sphere, Rules rules) const {
   return geometry_->volume.is_touched_by(space_.point(lanes_of(sphere)), sphere.radius, rules);
 }
 
+Plane FlatRoom::guard_of(std::size_t portal) const {
+  if (portal >= portals_.size()) return {{}, -kInfinity};
+  const auto [normal, d] = portals_[portal].plane;
+  const std::optional<Plane> outward =
+      space_.outer_plane(room_is_in_front(portals_[portal]) ? Plane{-normal, -d} : Plane{normal, d});
+  const FlatRoom* next = behind(portals_[portal]);
+  if (!outward || next == nullptr) return outward.value_or(Plane{});
+  const auto wall = next->geometry_->volume.plane_facing(vec_of(next->space_.direction(lanes_of(outward->normal))));
+  return wall ? next->space_.outer_plane(*wall).value_or(Plane{}) : Plane{};
+}
+
+void FlatRoom::finish_loading() { guards_ = FourPlanes::of(guard_of(0), guard_of(1), guard_of(2), guard_of(3)); }
+
+/// A bit for each guard.
+unsigned FlatRoom::guards_passed(std::span<const Sphere> spheres) const {
+  constexpr float kMargin = CellTree::kSphereMargin + 0.02F;
+  if (spheres.empty() || spheres.size() > 2) return ~0U;
+  const Lanes a = lanes_of(spheres.front()), b = lanes_of(spheres.back());
+  if (!are_tame(a, b)) return ~0U;
+  const auto top_of = [&](Lanes sphere) {
+    return guards_.heights(FourVecs::all(sphere)) + xsimd::abs(spread<3>(sphere));
+  };
+  return bits_where(xsimd::max(top_of(a), top_of(b)) > Lanes(-kMargin));
+}
+
+bool FlatRoom::keeps(std::span<const Sphere> spheres, Rules rules) const {
+  if (portals_.size() > Lanes::size || guards_passed(spheres) != 0) return false;
+  return geometry_->volume.contains(space_.point(lanes_of(spheres.front())), rules);
+}
+
+/// Returns whether the portal is an exit that the spheres reach.
+bool FlatRoom::expand_through(const Portal& portal, std::span<const Sphere> spheres, CellList& list,
+                              Rules rules) const {
+  if (const FlatRoom* next = behind(portal)) {
+    if (list.has(next->id)) return false;  // Adding it again would do nothing.
+    if (any(spheres, [&](const Sphere& sphere) { return next->is_touched_by(sphere, rules); })) {
+      list.add(next->id, next);
+    }
+    return false;
+  }
+  const bool is_exit = portal.other_cell == ShortCellId::outdoors;
+  const bool is_reached = any(spheres, [&](const Sphere& sphere) {
+    const float height = plane_distance(portal.plane, vec_of(space_.point(lanes_of(sphere))));
+    const float inward = room_is_in_front(portal) ? height : -height;
+    return (is_exit ? std::abs(height) : inward) < sphere.radius + kEpsilon;
+  });
+  if (is_reached && !is_exit) list.add_placeholder(portal.other_cell);
+  return is_reached && is_exit;
+}
+
 bool FlatRoom::expand_by_spheres(std::span<const Sphere> spheres, CellList& list, Rules rules) const {
   bool exits = false;
+  unsigned passed = guards_passed(spheres);
+  if (passed == 0 && portals_.size() <= Lanes::size) return false;
   for (const Portal& portal : portals_) {
-    if (const FlatRoom* next = behind(portal)) {
-      if (list.has(next->id)) continue;  // Adding it again would do nothing.
-      if (any(spheres, [&](const Sphere& sphere) { return next->is_touched_by(sphere, rules); })) {
-        list.add(next->id, next);
-      }
-      continue;
-    }
-    const bool is_exit = portal.other_cell == ShortCellId::outdoors;
-    const bool is_reached = any(spheres, [&](const Sphere& sphere) {
-      const float height = plane_distance(portal.plane, vec_of(space_.point(lanes_of(sphere))));
-      const float inward = room_is_in_front(portal) ? height : -height;
-      return (is_exit ? std::abs(height) : inward) < sphere.radius + kEpsilon;
-    });
-    if (is_reached && is_exit) exits = true;
-    if (is_reached && !is_exit) list.add_placeholder(portal.other_cell);
+    if ((passed & 1U) != 0 && expand_through(portal, spheres, list, rules)) exits = true;
+    passed = (passed >> 1U) | (1U << (Lanes::size - 1));  // Further portals have no guard.
   }
   return exits;
 }

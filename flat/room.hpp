@@ -27,6 +27,11 @@ class FlatRoom final : public Room {
   [[nodiscard]] bool contains(Vec point, Rules rules) const override;
   [[nodiscard]] bool is_touched_by(const Sphere& sphere, Rules rules) const override;
 
+  void finish_loading() override;
+
+  /// `Kernels::keeps_to_itself`.
+  [[nodiscard]] bool keeps(std::span<const Sphere> spheres, Rules rules) const;
+
   [[nodiscard]] const LocalSpace& space() const { return space_; }
 
  private:
@@ -35,7 +40,17 @@ class FlatRoom final : public Room {
     return portal.neighbour < visible.size() ? static_cast<const FlatRoom*>(visible[portal.neighbour]) : nullptr;
   }
 
+  [[nodiscard]] Plane guard_of(std::size_t portal) const;
+  [[nodiscard]] unsigned guards_passed(std::span<const Sphere> spheres) const;
+  [[nodiscard]] bool expand_through(const Portal& portal, std::span<const Sphere> spheres, CellList& list,
+                                    Rules rules) const;
+
   LocalSpace space_;
+
+  /// For each of the first four portals, a plane in the landblock's coordinates such that a sphere which is well behind
+  /// it does not get through. It is one of the planes that the portal's test reads. Zeros turn no sphere away.
+  FourPlanes guards_ = FourPlanes::of({}, {}, {}, {});
+
   std::span<const Portal> portals_;
   std::shared_ptr<const void> owner_;
   std::shared_ptr<const RoomGeometry> geometry_;

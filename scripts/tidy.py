@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+_GCC_ONLY = re.compile(r"-Werror$|--param=|-fno-devirtualize")
 
 
 @dataclass
@@ -38,7 +39,7 @@ def units_of(build: Path, only: list[Path]) -> list[Unit]:
         words = shlex.split(entry["command"])
         output = words.index("-o")
         target = words[output + 1].partition(".dir/")[0]
-        flags = tuple(word for word in words[1:output] if word != "-Werror")
+        flags = tuple(word for word in words[1:output] if not _GCC_ONLY.match(word))
         files[target, flags] += [file for file in sources_in(Path(entry["file"]), build) if not only or file in only]
     units = [Unit(flags, sorted(sources)) for (_, flags), sources in files.items() if sources]
     return sorted(units, key=lambda unit: -len(unit.files))

@@ -26,9 +26,9 @@ bool check_collisions(Engine& engine, const DynamicObject& other, const Object& 
 
 bool is_occupied(Engine& engine, const DynamicObject& object) {
   for (const CellId cell : object.cells) {
-    for (const Scene::Registration& entry : engine.scene().objects_in(cell)) {
+    for (const Registration& entry : engine.scene().objects_in(cell)) {
       if (entry.object == &object || entry.object->state.has(ObjectFlag::is_static)) continue;
-      if (check_collisions(engine, *entry.object, object)) return true;
+      if (check_collisions(engine, static_cast<const DynamicObject&>(*entry.object), object)) return true;
     }
   }
   return false;

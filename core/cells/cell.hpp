@@ -42,6 +42,9 @@ class Room : public Cell {
     return cell_tree->sphere_in_cell_tree(local, rules) != Containment::outside;
   }
 
+  /// Called once, when `visible` is complete.
+  virtual void finish_loading() {}
+
   Position position;
   bool seen_outside = false;
   const CellTree* cell_tree = nullptr;        ///< The derived class keeps both trees alive.

@@ -21,12 +21,11 @@ class CellFinder {
 
   /// Null if the landblock is missing or the id names no land cell. Throws for a room that its landblock lacks.
   [[nodiscard]] const Cell* cell(CellId id) {
-    if (id == CellId::nowhere) return nullptr;
-    const Landblock* block = landblock(landblock_of(id));
-    if (block == nullptr) return nullptr;
-    if (!is_indoor(id)) return is_land_cell(id) ? &block->land[land_cell_index(id)] : nullptr;
-    const Room* room = block->room(short_id(id));
-    return room != nullptr ? room : &load_room(id);
+    if (id != last_id_) {
+      last_cell_ = look_up(id);
+      last_id_ = id;
+    }
+    return last_cell_;
   }
 
  protected:
@@ -35,7 +34,11 @@ class CellFinder {
   /// Called for a room that its landblock does not hold, or not yet. Throws unless it is overridden.
   virtual const Room& load_room(CellId id);
 
-  void forget_landblocks() { recent_ = {}; }
+  void forget_landblocks() {
+    recent_ = {};
+    last_id_ = CellId::nowhere;
+    last_cell_ = nullptr;
+  }
 
  private:
   /// A square of landblocks this wide fits in the table without a clash.
@@ -45,6 +48,11 @@ class CellFinder {
     int id = -1;
     const Landblock* landblock = nullptr;
   };
+
+  [[nodiscard]] const Cell* look_up(CellId id);
+
+  CellId last_id_ = CellId::nowhere;  ///< A move asks for the same cell again and again.
+  const Cell* last_cell_ = nullptr;
   std::unique_ptr<Kernels> kernels_;
   std::array<Recent, std::size_t{kRecentSide} * kRecentSide> recent_;
 };

@@ -11,6 +11,10 @@ namespace samestep {
 /// A land cell contains whatever is over or under it.
 [[nodiscard]] bool point_in_cell(Kernels& kernels, const Cell& cell, Vec point, Rules rules);
 
+/// Adds the land cell `at` and those of its neighbours that a sphere reaches, whose centre is measured from the
+/// south-west corner of that cell. The sphere is taken as a square.
+void add_cells_under(CellFinder& cells, GridPoint at, const Sphere& sphere, CellList& list);
+
 struct SphereSearch {
   CellId start{};  ///< The spheres are in its landblock's coordinates.
   std::span<const Sphere> spheres;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cells/cell.hpp"
+#include "core/cells/occupants.hpp"
 
 namespace samestep {
 
@@ -15,8 +15,8 @@ class Kernels {
   virtual ~Kernels() = default;
 
   /// `Path::place_spheres` and `Path::place_curr_centers`.
-  virtual void place_spheres(Path& path);
-  virtual void place_curr_centers(Path& path);
+  virtual void place_spheres(Transition& t);
+  virtual void place_curr_centers(Transition& t);
 
   /// These run `Path::cache_local_space_sphere` for what is about to be tested. During a `Transition::whole_move`, a
   /// tuned one may leave out the fields that this test will not read.
@@ -26,16 +26,24 @@ class Kernels {
   /// The same for a part with a tree. Returns whether the mover reaches its bounding sphere.
   virtual bool enter_part(Transition& t, const Part& part);
 
-  /// Boxes around a static and around the mover, such that testing the one against the other has no effect while they
-  /// are apart. The plain ones are `kEverywhere`.
+  /// `point_to_block`.
+  [[nodiscard]] virtual Vec place_point(const Position& anchor, const Position& owner, const Vec& point);
+
+  /// A box around an object, for `next_in_reach` to read. The plain one is `kEverywhere`.
   [[nodiscard]] virtual Box extent_of(const Object& object);
-  [[nodiscard]] virtual Box surroundings(const Transition& t);
 
-  /// `Patch::find_terrain_poly`.
-  [[nodiscard]] virtual std::optional<std::size_t> find_terrain_poly(const LandCell& cell, Vec point);
+  /// The next turn from `turn` on, or the number of objects. A tuned one may pass over those whose test is sure to have
+  /// no effect.
+  [[nodiscard]] virtual std::size_t next_in_reach(const Transition& t, const Occupants& objects, std::size_t turn);
 
-  /// Adds the land cells under the spheres, which are in the coordinates of `start`'s landblock. Each is taken as a
-  /// square that reaches no further than the next cell.
+  /// Whether the spheres are so far inside `cell` that a search from there is sure to find that the cell holds the
+  /// first centre, and to add no other. The plain one is never sure.
+  [[nodiscard]] virtual bool keeps_to_itself(const Cell& cell, std::span<const Sphere> spheres, Rules rules);
+
+  /// The plane of the triangle that `Patch::find_terrain_poly` gives, or null.
+  [[nodiscard]] virtual const Plane* find_ground(const Patch& patch, const Vec& point);
+
+  /// Adds the land cells under the spheres, which are in the coordinates of `start`'s landblock.
   virtual void add_outside_cells(CellFinder& cells, CellId start, std::span<const Sphere> spheres, CellList& list);
 
   /// `box_to_block` of a part's box.

@@ -19,11 +19,13 @@ void Object::set_model(const Model& new_model) {
 
 void Object::set_scale(float new_scale) {
   scale = new_scale;
+  extent = kEverywhere;
   const std::vector<Vec>& own = model->setup.part_scales;
   for (std::size_t i = 0; i < parts.size(); ++i) parts[i].scale = own.empty() ? scale : own[i].z * scale;
 }
 
 void Object::update_parts() {
+  extent = kEverywhere;
   const SetupRecord& setup = model->setup;
   if (is_shape(setup.id)) {
     parts.front().position = position;  // Even an identity part frame would change the last bits.

@@ -45,8 +45,8 @@ struct Object {
   const Model* model = nullptr;
   float scale = 1;
   Position position;
+  Box extent = kEverywhere;  ///< `Kernels::extent_of` it, from when it is placed until it moves or is scaled.
   std::vector<Part> parts;
-  Box extent = kEverywhere;  ///< For a static, `Kernels::extent_of` it, in the coordinates of its position.
 
   /// Makes it an object of `new_model` with scale 1 and the default state. The model must outlive it.
   void set_model(const Model& new_model);

@@ -111,7 +111,27 @@ class SphereWalk {
 
 bool point_in_cell(Kernels& kernels, const Cell& cell, Vec point, Rules rules) {
   if (is_indoor(cell.id)) return as_room(cell).contains(point, rules);
-  return kernels.find_terrain_poly(as_land(cell), point).has_value();
+  return kernels.find_ground(as_land(cell).patch(), point) != nullptr;
+}
+
+void add_cells_under(CellFinder& cells, GridPoint at, const Sphere& sphere, CellList& list) {
+  const auto add = [&](int x, int y) {
+    if (const Cell* cell = cells.cell(grid_to_cell_id({x, y}))) list.add(cell->id, cell);
+  };
+  const auto add_north_and_south = [&](int column) {
+    if (sphere.center.y > kCellSide - sphere.radius) add(column, at.y + 1);
+    if (sphere.center.y < sphere.radius) add(column, at.y - 1);
+  };
+  add(at.x, at.y);
+  if (sphere.center.x > kCellSide - sphere.radius) {
+    add(at.x + 1, at.y);
+    add_north_and_south(at.x + 1);
+  }
+  if (sphere.center.x < sphere.radius) {
+    add(at.x - 1, at.y);
+    add_north_and_south(at.x - 1);
+  }
+  add_north_and_south(at.x);
 }
 
 CellsFound find_cell_list(CellFinder& cells, const SphereSearch& search, CellList& list, Rules rules) {

@@ -1,7 +1,5 @@
 #include "core/collide/cell_collision.hpp"
 
-#include <utility>
-
 #include "core/scene/scene.hpp"
 
 namespace samestep {
@@ -28,24 +26,14 @@ Outcome collide_with_land(Transition& t, const LandCell& cell) {
   return outcome == Outcome::ok && cell.building != nullptr ? collide_with_building(t, *cell.building) : outcome;
 }
 
-/// ACE tests the object that was registered last first: moved objects before resting ones, and those before statics.
 Outcome collide_with_objects(Transition& t, const Cell& cell) {
   if (t.path.insert_type == InsertType::initial_placement) return Outcome::ok;
-  const std::span<const Scene::Registration> dynamic = t.scene->objects_in(cell.id);
-  const std::size_t statics = cell.statics.size();
-  const std::size_t count = statics + dynamic.size();
-  Box surroundings;
-  bool may_have_moved = true;
-  for (std::size_t tested = 0; tested < count; ++tested) {
-    const std::size_t i = t.rules.has(Rule::objects_first_to_last) ? tested : count - 1 - tested;
-    const Object& object = i < statics ? *cell.statics[i] : *dynamic[i - statics].object;
+  const Occupants objects(cell, t.scene->objects_in(cell.id), t.rules);
+  for (std::size_t turn = 0; turn < objects.size(); ++turn) {
+    turn = t.kernels->next_in_reach(t, objects, turn);
+    if (turn == objects.size()) break;
+    const Object& object = objects[turn];
     if (object.id == t.mover.id) continue;  // So a mover with the id 0 passes through all statics.
-    if (i < statics && landblock_of(object.position.cell) == landblock_of(t.path.check_pos.cell)) {
-      if (std::exchange(may_have_moved, false)) surroundings = t.kernels->surroundings(t);
-      if (are_apart(surroundings, object.extent)) continue;
-    }
-
-    may_have_moved = true;
     const Outcome outcome = collide_with_object(t, object);
     if (outcome == Outcome::ok) continue;
     const bool shares_place = t.path.insert_type == InsertType::placement && object.state.has(ObjectFlag::ethereal);

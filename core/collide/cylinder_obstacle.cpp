@@ -188,8 +188,8 @@ class CylinderObstacle {
 
 Outcome collide_with_cylinder(Transition& t, const Cylinder& cylinder, const Position& owner, float scale) {
   t.kernels->enter_cylinder(t, owner);
-  CylinderObstacle obstacle(t, {point_to_block(t.path.check_pos, owner, cylinder.base * scale), cylinder.radius * scale,
-                                cylinder.height * scale});
+  const Vec base = t.kernels->place_point(t.path.check_pos, owner, cylinder.base * scale);
+  CylinderObstacle obstacle(t, {base, cylinder.radius * scale, cylinder.height * scale});
   return respond(t.path, obstacle_test(t), obstacle);
 }
 

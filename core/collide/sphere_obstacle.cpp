@@ -119,8 +119,9 @@ double sphere_collision_time(Vec move, Vec from, float reach, Rules rules) {
 
 Outcome collide_with_sphere(Transition& t, const Sphere& sphere, const Position& owner, float scale, bool is_creature) {
   const ObstacleTest test = obstacle_test(t);
-  SphereObstacle obstacle(t, {point_to_block(t.path.check_pos, owner, sphere.center * scale), sphere.radius * scale});
+  const Vec center = t.kernels->place_point(t.path.check_pos, owner, sphere.center * scale);
   if (is_creature && (test == ObstacleTest::settle || test == ObstacleTest::land)) return Outcome::ok;
+  SphereObstacle obstacle(t, {center, sphere.radius * scale});
   // Quirk: a mover without a head lands without touching, and can be stopped by a sphere that is nowhere near.
   if (test == ObstacleTest::land && !t.path.has_head() && !t.rules.has(Rule::obstacle_contact_slips)) {
     return obstacle.land();

@@ -8,7 +8,7 @@ namespace {
 
 /// The triangle under the mover.
 struct Ground {
-  Plane plane;
+  const Plane& plane;
   CellId cell{};
   bool is_water = false;
   float depth = 0;  ///< How far the mover may sink.
@@ -80,18 +80,17 @@ Outcome collide_with_terrain(Transition& t, const LandCell& cell) {
   const Patch& patch = cell.patch();
   const Vec shift = block_offset(t.path.check_pos.cell, cell.id);
   const Vec low_point = t.path.global_low_point - shift;
-  const std::optional<std::size_t> triangle = t.kernels->find_terrain_poly(cell, low_point);
-  if (!triangle) return Outcome::ok;
+  const Plane* ground = t.kernels->find_ground(patch, low_point);
+  if (ground == nullptr) return Outcome::ok;
   if (is_barred_by_sea(t, *cell.terrain)) return Outcome::collided;
 
   return traced(t, {.step = Step::validate_walkable, .cell = cell.id}, [&] {
     const Sphere foot{t.path.global_sphere[kFoot].center - shift, t.path.global_sphere[kFoot].radius};
-    const Plane& plane = patch.plane(*triangle);
     if (t.mover.has(MoverFlag::is_viewer) && !t.rules.has(Rule::camera_walks_terrain)) {
-      return pull_viewer_back(t, foot, plane);
+      return pull_viewer_back(t, foot, *ground);
     }
     const bool is_water = patch.water_type() != WaterType::not_water;
-    return lift_on_to_ground(t, foot, {plane, cell.id, is_water, patch.water_depth(low_point)});
+    return lift_on_to_ground(t, foot, {*ground, cell.id, is_water, patch.water_depth(low_point)});
   });
 }
 

@@ -51,8 +51,6 @@ std::array<Vec, 3> Patch::triangle(std::size_t which) const {
   return {corner(a), corner(b), corner(c)};
 }
 
-WaterType Patch::water_type() const { return water_type_of(std::popcount(wet_corners_), heights_.size()); }
-
 std::optional<std::size_t> Patch::find_terrain_poly(Vec point) const {
   for (const std::size_t which : {0U, 1U}) {
     if (point_in_polygon_xy(triangle(which), point, Facing::positive)) return which;

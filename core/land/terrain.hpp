@@ -30,7 +30,10 @@ class Patch {
   [[nodiscard]] bool is_cut_sw_to_ne() const { return sw_to_ne_; }
   [[nodiscard]] float west() const { return west_; }
   [[nodiscard]] float south() const { return south_; }
-  [[nodiscard]] WaterType water_type() const;
+  [[nodiscard]] WaterType water_type() const {
+    if (wet_corners_ == 0) return WaterType::not_water;
+    return wet_corners_ == kAllCorners ? WaterType::entirely_water : WaterType::partially_water;
+  }
 
   /// The first triangle that covers the point in plan view. Edges count, with no tolerance.
   [[nodiscard]] std::optional<std::size_t> find_terrain_poly(Vec point) const;
@@ -39,6 +42,8 @@ class Patch {
   [[nodiscard]] float water_depth(Vec point) const;
 
  private:
+  static constexpr std::uint8_t kAllCorners = 0xF;
+
   /// Corners are numbered 2 east + north.
   [[nodiscard]] Vec corner(std::size_t which) const;
 

@@ -16,12 +16,6 @@ struct Box {
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 inline constexpr Box kEverywhere{{-kInfinity, -kInfinity, -kInfinity}, {kInfinity, kInfinity, kInfinity}};
 
-/// A box with a NaN is apart from nothing on that axis.
-[[nodiscard]] constexpr bool are_apart(const Box& a, const Box& b) {
-  return a.min.x > b.max.x || b.min.x > a.max.x || a.min.y > b.max.y || b.min.y > a.max.y || a.min.z > b.max.z ||
-         b.min.z > a.max.z;
-}
-
 enum class BoxSide : std::uint8_t { positive, negative, crossing };
 
 /// `min` and `max` first, then the other six in the order in which a mapped box takes them.

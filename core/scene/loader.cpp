@@ -91,6 +91,7 @@ class Loader final : public CellFinder {
     while (!stack.empty()) {
       auto& [room, plan] = stack.back();
       if (room->visible.size() == plan.visible.size()) {
+        room->finish_loading();
         if (!draft.record.resolved) place_room_statics(*room, plan.statics);
         stack.pop_back();
       } else if (const Room* seen = draft.block->room(plan.visible[room->visible.size()])) {

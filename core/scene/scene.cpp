@@ -45,8 +45,8 @@ const PhysicsTree& Scene::tree(TreeId id) {
 DynamicObject& Scene::add_object(const ObjectSpec& spec) {
   if (find_object(spec.id) != nullptr) throw Refusal("two objects have the id " + to_hex(spec.id));
   const Model& made_of = model(spec.setup);
-  if (object_count_ == objects_.size()) objects_.push_back(std::make_unique<DynamicObject>());
-  DynamicObject& object = *objects_[object_count_++];
+  if (overlay_.count == overlay_.objects.size()) overlay_.objects.push_back(std::make_unique<DynamicObject>());
+  DynamicObject& object = *overlay_.objects[overlay_.count++];
   object.set_model(made_of);
   object.set_scale(spec.scale);
   object.id = spec.id;
@@ -66,34 +66,30 @@ DynamicObject& Scene::put_object(const ObjectSpec& spec) {
   object.position = spec.position;
   object.cell = home;
   object.update_parts();
+  object.extent = kernels().extent_of(object);
   update_cells(object);
   return object;
 }
 
 void Scene::remove_object(ObjectId id) {
-  const std::span in_use(objects_.data(), object_count_);
+  const std::span in_use(overlay_.objects.data(), overlay_.count);
   const auto found = std::ranges::find(in_use, id, [](const auto& object) { return object->id; });
   if (found == in_use.end()) return;
   unregister_object(**found);
   std::swap(*found, in_use.back());
-  --object_count_;
+  --overlay_.count;
 }
 
 void Scene::clear_objects() {
-  object_count_ = 0;
-  registrations_.clear();
+  overlay_.count = 0;
+  overlay_.registrations.clear();
 }
 
 DynamicObject* Scene::find_object(ObjectId id) {
-  for (std::size_t i = 0; i < object_count_; ++i) {
-    if (objects_[i]->id == id) return objects_[i].get();
+  for (std::size_t i = 0; i < overlay_.count; ++i) {
+    if (overlay_.objects[i]->id == id) return overlay_.objects[i].get();
   }
   return nullptr;
-}
-
-std::span<const Scene::Registration> Scene::objects_in(CellId cell) const {
-  if (registrations_.empty()) return {};
-  return std::ranges::equal_range(registrations_, cell, {}, &Registration::cell);
 }
 
 void Scene::register_object(DynamicObject& object, const CellList& list) {
@@ -102,14 +98,14 @@ void Scene::register_object(DynamicObject& object, const CellList& list) {
   for (const CellList::Entry& entry : list) {
     if (entry.cell == nullptr) continue;
     object.cells.push_back(entry.key);
-    const auto place = std::ranges::upper_bound(registrations_, entry.key, {}, &Registration::cell);
-    registrations_.insert(place, {entry.key, &object});
+    const auto place = std::ranges::upper_bound(overlay_.registrations, entry.key, {}, &Registration::cell);
+    overlay_.registrations.insert(place, {entry.key, &object});
   }
 }
 
 void Scene::unregister_object(DynamicObject& object) {
   if (object.cells.empty()) return;
-  std::erase_if(registrations_, [&](const Registration& entry) { return entry.object == &object; });
+  std::erase_if(overlay_.registrations, [&](const Registration& entry) { return entry.object == &object; });
   object.cells.clear();
 }
 
@@ -143,7 +139,7 @@ const Cell* Scene::cell_if_loaded(CellId id) {
 void Scene::release() {
   forget_landblocks();
   landblocks_.clear();
-  const std::span in_use(objects_.data(), object_count_);
+  const std::span in_use(overlay_.objects.data(), overlay_.count);
   std::erase_if(models_, [&](const auto& entry) {
     return std::ranges::none_of(in_use, [&](const auto& object) { return object->model == entry.second.get(); });
   });

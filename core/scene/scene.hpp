@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <span>
@@ -32,9 +33,11 @@ struct DynamicObject : Object {
 /// models and numbers of objects that it needs, it allocates nothing.
 class Scene final : public CellFinder {
  public:
-  struct Registration {
-    CellId cell{};
-    const DynamicObject* object = nullptr;
+  /// The dynamic objects, and the cells that they are in.
+  struct Overlay {
+    std::vector<std::unique_ptr<DynamicObject>> objects;  ///< The first `count` are in use; the rest are spare.
+    std::size_t count = 0;
+    std::vector<Registration> registrations;  ///< By cell, then in order of registration.
   };
 
   Scene(std::shared_ptr<const Atlas> atlas, Rules rules);
@@ -55,10 +58,20 @@ class Scene final : public CellFinder {
 
   void remove_object(ObjectId id);
   void clear_objects();
+
+  /// Exchanges all dynamic objects for others that this scene made, which do not survive a `release` meanwhile.
+  void swap_objects(Overlay& other) { std::swap(overlay_, other); }
   [[nodiscard]] DynamicObject* find_object(ObjectId id);
 
   /// The dynamic objects in a cell, in order of registration. They come after its statics.
-  [[nodiscard]] std::span<const Registration> objects_in(CellId cell) const;
+  [[nodiscard]] std::span<const Registration> objects_in(CellId cell) const {
+    const std::vector<Registration>& all = overlay_.registrations;
+    if (all.empty() || cell < all.front().cell || cell > all.back().cell) return {};
+    const auto first = std::ranges::lower_bound(all, cell, {}, &Registration::cell);
+    auto last = first;
+    while (last != all.end() && last->cell == cell) ++last;
+    return {first, last};
+  }
 
   /// Takes the object out of the cells that it is in, and appends it to those of `list`.
   void register_object(DynamicObject& object, const CellList& list);
@@ -83,9 +96,7 @@ class Scene final : public CellFinder {
   Rules rules_;
   std::map<LandblockId, std::shared_ptr<const Landblock>> landblocks_;
   std::map<ModelId, std::shared_ptr<const Model>> models_;
-  std::vector<std::unique_ptr<DynamicObject>> objects_;  ///< The first `object_count_` are in use; the rest are spare.
-  std::size_t object_count_ = 0;
-  std::vector<Registration> registrations_;  ///< By cell, then in order of registration.
+  Overlay overlay_;
 };
 
 }  // namespace samestep

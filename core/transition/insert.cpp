@@ -11,7 +11,21 @@
 namespace samestep {
 namespace {
 
+/// The commonest search, cut short: the spheres are well inside one cell, and the list holds no other.
+bool find_only_own_cell(Transition& t) {
+  const CellId own = t.path.check_pos.cell;
+  CellList& list = t.cell_array;
+  if (list.size() > 1) return false;
+  const Cell* cell = t.scene->cell(own);
+  if (cell == nullptr || (!list.empty() && list[0].cell != cell)) return false;
+  if (!t.kernels->keeps_to_itself(*cell, t.path.global_spheres(), t.rules)) return false;
+  if (list.empty()) list.add(own, cell);
+  t.path.hits_interior_cell = is_indoor(own);
+  return true;
+}
+
 std::optional<CellId> search_cells(Transition& t, bool want_cell) {
+  if (t.whole_move && find_only_own_cell(t)) return t.path.check_pos.cell;
   return traced(t, {.step = Step::find_cell_list, .cell = t.path.check_pos.cell}, [&] {
     const SphereSearch search{t.path.check_pos.cell, t.path.global_spheres(), want_cell,
                               t.rules.has(Rule::moves_not_pruned)};

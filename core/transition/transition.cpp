@@ -31,11 +31,13 @@ void Transition::set_walkable(const Sphere& foot, const Polygon& polygon, TreeId
 }
 
 bool find_valid_position(Transition& t) {
+  t.kernels->place_curr_centers(t);
   t.whole_move = t.tracer == nullptr;
-  t.kernels->place_curr_centers(t.path);
-  return traced(t, {Step::find_valid_position}, [&] {
+  const bool found = traced(t, {Step::find_valid_position}, [&] {
     return t.path.insert_type == InsertType::transition ? find_transitional_position(t) : find_placement_position(t);
   });
+  t.whole_move = false;
+  return found;
 }
 
 }  // namespace samestep

@@ -29,7 +29,8 @@ struct Transition {
   Polygon walkable_polygon;               ///< The geometry of `path.walkable`, while there is one.
   std::vector<const Cell*> sorted_cells;  ///< A stack of copies of `cell_array`, for `Rule::cells_by_id`.
 
-  /// Only the results of a whole move will be read, not what is left in `path`, and nobody is tracing its calls.
+  /// A whole move is under way, and nobody is tracing it. Only its results will be read, not what is left in `path`.
+  /// The mover's own spheres do not change until it ends.
   bool whole_move = false;
 
   Scene* scene = nullptr;
@@ -44,7 +45,7 @@ struct Transition {
   void set_check_pos(const Position& position, std::optional<CellId> cell) {
     path.check_pos = position;
     path.check_cell = cell;
-    kernels->place_spheres(path);
+    kernels->place_spheres(*this);
   }
   void restore_check_pos() { set_check_pos(path.backup_check_pos, path.backup_cell); }
   void revert_check_pos() { set_check_pos(path.cur_pos, path.cur_cell); }
@@ -52,7 +53,7 @@ struct Transition {
   void accept_check_pos() {
     path.cur_pos = path.check_pos;
     path.cur_cell = path.check_cell;
-    kernels->place_curr_centers(path);
+    kernels->place_curr_centers(*this);
   }
 
   void set_collision_normal(Vec normal) { contact.set_collision_normal(normal, rules); }

@@ -41,7 +41,7 @@ void lay_out(const GraphNode* root, std::vector<FlatNode>& nodes, Add add) {
     if (node == nullptr) continue;
     const flat::Link link = add(*node);
     if (parent != flat::kNoChild) nodes[static_cast<std::size_t>(parent)].*side = link;
-    if (flat::is_leaf(link)) continue;
+    if (link < 0) continue;
     pending.push_back({node->neg.get(), link, &FlatNode::neg});
     pending.push_back({node->pos.get(), link, &FlatNode::pos});
   }
@@ -68,7 +68,9 @@ class FlatPhysics {
     return counted<flat::Link>(nodes_.size(), "nodes") - 1;
   }
 
+  /// To every query a leaf without polygons is the same as no child, so it takes no room.
   flat::Link add_leaf(const oracle::Node& leaf) {
+    if (leaf.polygons.empty()) return flat::kNoChild;
     leaves_.push_back({leaf.bound, counted<std::uint32_t>(leaf_polygons_.size(), "polygons in its leaves"),
                        counted<std::uint16_t>(leaf.polygons.size(), "polygons in a leaf"), leaf.solid});
     for (const PolygonId id : leaf.polygons) {

@@ -1,22 +1,31 @@
 #include "flat/kernels/arms.hpp"
 
 namespace samestep::flat {
+namespace {
 
-void ArmMemory::learn_mover(const Path& path) {
-  const Vec foot = path.local_sphere[kFoot].center;
-  const Vec head = path.local_sphere[kHead].center;
-  const Vec low = path.local_low_point;
-  mover_ = key_of(path);
-  points_ = {{foot.x, head.x, low.x, 0.0F}, {foot.y, head.y, low.y, 0.0F}, {foot.z, head.z, low.z, 0.0F}};
+auto same_bits(Lanes a, Lanes b) { return std::bit_cast<Bits>(a) == std::bit_cast<Bits>(b); }
+
+}  // namespace
+
+void ArmMemory::use(const Path& path) {
+  const Lanes foot = lanes_of(path.local_sphere[kFoot]);
+  const Lanes head = lanes_of(path.local_sphere[path.has_head() ? kHead : kFoot]);
+  const Lanes low_point = lanes_of(path.local_low_point);
+  if (xsimd::all(same_bits(foot, foot_) & same_bits(head, head_) & same_bits(low_point, low_point_))) return;
+  foot_ = foot;
+  head_ = head;
+  low_point_ = low_point;
+  const auto tail = pick<3, 0, 1, 2>;
+  points_ = FourVecs::of_tails(tail(foot), tail(head), tail(low_point), tail(low_point));
   learn_turn(path.cur_pos.orientation);
-  turns_[1 - newest_] = turns_[newest_];
+  older_ = newer_;
 }
 
 const Arms& ArmMemory::learn_turn(const Quat& orientation) {
   const auto [foot, head, low_point, unused] = rotate_four(points_, orientation).apart();
-  newest_ = 1 - newest_;
-  turns_[newest_] = {load_bits(&orientation), {foot, head, low_point}};
-  return turns_[newest_].arms;
+  older_ = newer_;
+  newer_ = {load_bits(&orientation), {foot, head, low_point}};
+  return newer_.arms;
 }
 
 }  // namespace samestep::flat

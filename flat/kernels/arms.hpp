@@ -5,7 +5,8 @@
 
 namespace samestep::flat {
 
-/// From a mover's origin to its two centres and its low point, in world axes.
+/// From a mover's origin to its two centres and its low point, in world axes. A mover without a head has its foot
+/// twice.
 struct Arms {
   Lanes foot;
   Lanes head;
@@ -13,48 +14,43 @@ struct Arms {
 };
 
 /// Remembers a mover's arms. Every conversion of its spheres starts by turning them, but its orientation changes at
-/// most once in a step. The key is the bits of all the inputs, so an answer can never be stale, whatever moved before.
+/// most once in a step. The key is the bits of all the inputs, so an answer can never be stale.
 class ArmMemory {
  public:
-  ArmMemory() { learn_mover(Path{}); }
-
-  /// Must come before `arms`, whenever the spheres may have changed.
-  void use(const Path& path) {
-    const MoverKey key = key_of(path);
-    if (!xsimd::all((key[0] == mover_[0]) & (key[1] == mover_[1]) & (key[2] == mover_[2]))) learn_mover(path);
+  ArmMemory() {
+    learn_turn({});
+    older_ = newer_;
   }
 
-  /// Two orientations are remembered: the last accepted one and the candidate's.
+  /// Must come before the rest, whenever the mover's spheres may have changed.
+  void use(const Path& path);
+
+  /// The mover's own spheres. Without a head it has its foot twice.
+  [[nodiscard]] Lanes foot() const { return foot_; }
+  [[nodiscard]] Lanes head() const { return head_; }
+
+  /// Two orientations are remembered: the candidate's and the last accepted one.
   [[nodiscard]] const Arms& arms(const Quat& orientation) {
     const Bits key = load_bits(&orientation);
-    if (xsimd::all(key == turns_[0].key)) return turns_[0].arms;
-    if (xsimd::all(key == turns_[1].key)) return turns_[1].arms;
-    return learn_turn(orientation);
+    if (xsimd::all(key == newer_.key)) return newer_.arms;
+    if (!xsimd::all(key == older_.key)) return learn_turn(orientation);
+    return older_.arms;
   }
 
  private:
-  using MoverKey = std::array<Bits, 3>;
-
   struct Turn {
     Bits key;
     Arms arms;
   };
 
-  /// The low point follows the spheres, so its key starts at the head's radius.
-  static MoverKey key_of(const Path& path) {
-    static_assert(offsetof(Path, local_low_point) == offsetof(Path, local_sphere) + (2 * sizeof(Sphere)));
-    const std::byte* low_point = reinterpret_cast<const std::byte*>(&path) + offsetof(Path, local_low_point);
-    return {load_bits(&path.local_sphere[kFoot]), load_bits(&path.local_sphere[kHead]),
-            load_bits(low_point - sizeof(float))};
-  }
-
-  void learn_mover(const Path& path);
   const Arms& learn_turn(const Quat& orientation);
 
-  MoverKey mover_;
-  FourVecs points_;
-  std::array<Turn, 2> turns_;
-  std::size_t newest_ = 0;
+  Lanes foot_ = Lanes(0.0F);
+  Lanes head_ = Lanes(0.0F);
+  Lanes low_point_ = Lanes(0.0F);
+  FourVecs points_ = FourVecs::all(Lanes(0.0F));
+  Turn newer_{};
+  Turn older_{};
 };
 
 }  // namespace samestep::flat

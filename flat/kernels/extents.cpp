@@ -40,7 +40,7 @@ void add_part(Extent& extent, const Part& part) {
 
 }  // namespace
 
-Box extent_of_static(const Object& object) {
+Box extent_of_object(const Object& object) {
   Extent extent;
   if (object.state.has(ObjectFlag::has_physics_bsp)) {
     for (const Part& part : object.parts) {

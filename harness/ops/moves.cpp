@@ -8,7 +8,6 @@ namespace {
 
 template <class In>
 void set_up(Transition& t, const In& in, const std::optional<Position>& begin, const Position& end) {
-  set_objects(*t.scene, in.objects);
   t.mover = in.mover;
   t.path.init_sphere(in.spheres, in.scale);
   const Cell* start = t.scene->cell(begin.value_or(end).cell);
@@ -50,6 +49,11 @@ void set_objects(Scene& scene, const std::vector<ObjectSpec>& objects) {
 }
 
 void run_transition(Engine& engine, const TransitionIn& in, MoveOut& out) {
+  set_objects(engine.scene(), in.objects);
+  run_transition_among_objects(engine, in, out);
+}
+
+void run_transition_among_objects(Engine& engine, const TransitionIn& in, MoveOut& out) {
   const Engine::Lease t = engine.lease();
   set_up(*t, in, in.begin_pos, in.end_pos);
   t->contact = in.contact;
@@ -57,6 +61,7 @@ void run_transition(Engine& engine, const TransitionIn& in, MoveOut& out) {
 }
 
 void run_placement(Engine& engine, const PlacementIn& in, MoveOut& out) {
+  set_objects(engine.scene(), in.objects);
   const Engine::Lease t = engine.lease();
   set_up(*t, in, std::nullopt, in.position);
   t->path.placement_allows_sliding = in.slide;

@@ -54,4 +54,7 @@ void set_objects(Scene& scene, const std::vector<ObjectSpec>& objects);
 void run_transition(Engine& engine, const TransitionIn& in, MoveOut& out);
 void run_placement(Engine& engine, const PlacementIn& in, MoveOut& out);
 
+/// A transition in a scene that has the case's objects already.
+void run_transition_among_objects(Engine& engine, const TransitionIn& in, MoveOut& out);
+
 }  // namespace samestep

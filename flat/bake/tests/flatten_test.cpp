@@ -43,15 +43,19 @@ bool same_leaf(const world::Node& node, const flat::Leaf& leaf, const flat::Tree
 }
 
 /// Walks a source's tree and a flat one side by side, for as long as `same` says that they agree.
+/// A physics tree leaves out its leaves without polygons.
 template <class FlatNode, class Same>
 bool same_links(const world::Tree& source, std::span<const FlatNode> nodes, Same same) {
   std::vector<std::pair<std::int32_t, flat::Link>> pending{{source.empty() ? kNone : 0, nodes.empty() ? kNone : 0}};
   while (!pending.empty()) {
     const auto [index, link] = pending.back();
     pending.pop_back();
-    if ((index == kNone) != (link == flat::kNoChild)) return false;
-    if (index == kNone) continue;
-    const world::Node& node = source[static_cast<std::size_t>(index)];
+    const world::Node* child = index == kNone ? nullptr : &source[static_cast<std::size_t>(index)];
+    const bool is_left_out = child == nullptr || (std::is_same_v<FlatNode, flat::Node> && index != 0 &&
+                                                  child->is_leaf && child->polygons.empty());
+    if (is_left_out != (link == flat::kNoChild)) return false;
+    if (is_left_out) continue;
+    const world::Node& node = *child;
     if (!same(node, link)) return false;
     if (flat::is_leaf(link)) continue;
     const FlatNode& twin = nodes[static_cast<std::size_t>(link)];
