@@ -46,12 +46,13 @@ struct SphereOnGrid {
 
 /// None unless the centre is well inside the landblock, where `floor` is a truncation and wrapping does nothing.
 [[nodiscard]] inline std::optional<SphereOnGrid> place_on_grid(LandblockId landblock, const Sphere& sphere) {
-  const Lanes xy = pick<0, 1, 0, 1>(lanes_of(sphere));
-  if (!xsimd::all((xy > Lanes(kClearOfEdge)) & (xy < Lanes(kLandblockSide - kClearOfEdge)))) return std::nullopt;
-  const auto steps = xsimd::to_int(xy / Lanes(kCellSide));
-  const auto [column, row, unused_x, unused_y] = std::bit_cast<std::array<int, 4>>(steps);
+  const auto is_inside = [](float c) { return c > kClearOfEdge && c < kLandblockSide - kClearOfEdge; };
+  const Vec center = sphere.center;
+  if (!is_inside(center.x) || !is_inside(center.y)) return std::nullopt;
+  const auto column = static_cast<int>(center.x / kCellSide), row = static_cast<int>(center.y / kCellSide);
+  const Vec corner{static_cast<float>(column) * kCellSide, static_cast<float>(row) * kCellSide, 0};
   return SphereOnGrid{{(kCellsPerSide * column_of(landblock)) + column, (kCellsPerSide * row_of(landblock)) + row},
-                      {vec_of(xy - (xsimd::to_float(steps) * Lanes(kCellSide))), sphere.radius}};
+                      {center - corner, sphere.radius}};
 }
 
 }  // namespace samestep::flat

@@ -1,5 +1,6 @@
 /// Four floats at a time, with SSE2 or NEON. Each lane is rounded as a scalar would be, so a formula that does the same
-/// operations in the same order gives the same bits.
+/// operations in the same order gives the same bits. Never divide lanes: with NEON, xsimd 8 multiplies by an
+/// estimate of the reciprocal.
 #pragma once
 
 #include <array>

@@ -1,6 +1,7 @@
 /// The tuned arithmetic against the plain, on numbers that include both zeros, subnormals, infinities and NaNs.
 #include <doctest/doctest.h>
 
+#include "flat/kernels/land.hpp"
 #include "flat/kernels/probe.hpp"
 #include "flat/kernels/spaces.hpp"
 #include "world/rng.hpp"
@@ -36,6 +37,18 @@ TEST_CASE("conversions in lanes have the bits of the plain ones") {
     REQUIRE(has_bits_of(rotate_four(FourVecs::all(lanes_of(v)), frame.orientation).apart()[3],
                         rotate(v, frame.orientation)));
     REQUIRE(has_bits_of(LocalSpace(frame).point(lanes_of(v)), global_to_local(frame.frame(), v)));
+  }
+}
+
+TEST_CASE("a sphere beside a line of the grid gets the land cell that the plain code gives") {
+  constexpr CellId kStart{0xA9B40001};
+  for (int line = 1; line < kCellsPerSide; ++line) {
+    const float on = kCellSide * static_cast<float>(line);
+    for (const float y : {on - 0.135F, std::nextafter(on, 0.0F), on, std::nextafter(on, kInfinity)}) {
+      const Vec center{on - 1, y, 0};
+      const SphereOnGrid placed = place_on_grid(landblock_of(kStart), {center, 0.5F}).value_or(SphereOnGrid{});
+      CHECK(grid_to_cell_id(placed.at) == adjust_to_outside(kStart, center).cell);
+    }
   }
 }
 
