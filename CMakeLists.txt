@@ -30,6 +30,9 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
+if(WIN32)
+  include(cmake/windows.cmake)
+endif()
 
 if(SAMESTEP_TESTS)
   enable_testing()

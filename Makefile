@@ -97,11 +97,10 @@ report-check: build
 	@scripts/need python3 chromium fonts-dejavu-core
 	python3 scripts/check_report.py $(SAMESTEP) build/report-check
 
-# Five more builds of the whole program, so it is not in CI.
+# Six more builds of the whole program, so it is not in CI. ARGS choose among them, as in ARGS=windows.
 .PHONY: determinism
 determinism: build
-	@scripts/need clang-19 g++-aarch64-linux-gnu qemu-user
-	scripts/determinism
+	scripts/determinism $(ARGS)
 
 clean:
 	rm -rf build

@@ -19,7 +19,7 @@ constexpr std::size_t kBarWidth = 20;
 constexpr std::size_t kMostColumns = 79;
 
 [[noreturn]] void fail_writing() {
-  if (errno == EPIPE) throw OutputClosed{};
+  if (was_pipe_closed()) throw OutputClosed{};
   throw Error("standard output: cannot write: " + std::generic_category().message(errno));
 }
 

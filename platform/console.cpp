@@ -1,12 +1,12 @@
 #include "platform/console.hpp"
 
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 
 #include "platform/clock.hpp"
 
 #ifdef _WIN32
-#define NOMINMAX
 #include <fcntl.h>
 #include <io.h>
 #include <windows.h>
@@ -55,6 +55,9 @@ std::vector<std::string> start_console(int /*argc*/, char** /*argv*/) {
 
 bool is_terminal(std::FILE* stream) { return _isatty(_fileno(stream)) != 0; }
 
+/// The C runtime has no number of its own for the system's "the pipe is being closed".
+bool was_pipe_closed() { return errno == EPIPE || errno == EINVAL; }
+
 const std::atomic<bool>& catch_interruptions() {
   SetConsoleCtrlHandler([](DWORD) -> BOOL { return on_interruption(), TRUE; }, TRUE);
   return interrupted;
@@ -68,6 +71,8 @@ std::vector<std::string> start_console(int argc, char** argv) {
 }
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+bool was_pipe_closed() { return errno == EPIPE; }
 
 const std::atomic<bool>& catch_interruptions() {
   struct sigaction action{};

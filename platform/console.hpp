@@ -14,6 +14,9 @@ namespace samestep {
 
 [[nodiscard]] bool is_terminal(std::FILE* stream);
 
+/// Whether a write that has just failed did so because nothing reads the other end of its pipe.
+[[nodiscard]] bool was_pipe_closed();
+
 /// From this call on, Ctrl-C and a request to terminate set the flag instead of ending the process. Asking again more
 /// than a second later ends it at once.
 [[nodiscard]] const std::atomic<bool>& catch_interruptions();

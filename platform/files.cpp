@@ -29,6 +29,11 @@ std::FILE* open_with(const fs::path& file, int flags, const char* mode) {
 bool sync_to_disk(std::FILE* stream) { return _commit(_fileno(stream)) == 0; }
 bool seek(std::FILE* stream, std::uint64_t to) { return _fseeki64(stream, static_cast<__int64>(to), SEEK_SET) == 0; }
 int process_id() { return _getpid(); }
+/// NUL and CON, which the standard library does not tell from files that are missing.
+bool is_device(const fs::path& file) {
+  std::error_code ignored;
+  return fs::absolute(file, ignored).native().starts_with(LR"(\\.\)");
+}
 #else
 std::FILE* open_with(const fs::path& file, int flags, const char* mode) {
   const int descriptor = open(file.c_str(), flags | O_CLOEXEC, 0666);
@@ -38,6 +43,7 @@ std::FILE* open_with(const fs::path& file, int flags, const char* mode) {
 bool sync_to_disk(std::FILE* stream) { return fsync(fileno(stream)) == 0 || errno == EINVAL; }
 bool seek(std::FILE* stream, std::uint64_t to) { return fseeko(stream, static_cast<off_t>(to), SEEK_SET) == 0; }
 int process_id() { return getpid(); }
+bool is_device(const fs::path& /*file*/) { return false; }
 #endif
 
 #ifdef O_TMPFILE
@@ -154,7 +160,7 @@ AtomicFile::AtomicFile(const fs::path& file) : state_(std::make_unique<State>())
   std::error_code ignored;
   const fs::file_status old = fs::status(file, ignored);
   if (fs::is_directory(old)) throw Error(to_utf8(file) + ": cannot write: it is a folder");
-  if (fs::exists(old) && !fs::is_regular_file(old)) {
+  if ((fs::exists(old) && !fs::is_regular_file(old)) || is_device(file)) {
     state_->stream = platform::open_stream(file, platform::Access::write);
     state_->require(state_->stream != nullptr);
     return;

@@ -6,7 +6,6 @@
 #include "platform/stream.hpp"
 
 #ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
 #include <io.h>
 #include <windows.h>
 #else

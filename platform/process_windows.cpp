@@ -2,9 +2,6 @@
 
 #ifdef _WIN32
 
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
 #include <windows.h>
 
 #include <algorithm>
@@ -40,6 +37,17 @@ Pipe make_pipe() {
   HANDLE writer = nullptr;
   if (!CreatePipe(&reader, &writer, nullptr, kPipeBytes)) fail("cannot make a pipe");
   return {Handle(reader), Handle(writer)};
+}
+
+Handle make_job() {
+  Handle job(CreateJobObjectW(nullptr, nullptr));
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+  limits.BasicLimitInformation.LimitFlags =
+      JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+  if (!job || !SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits)) {
+    fail("cannot make a job");
+  }
+  return job;
 }
 
 /// As the C runtime splits a command line: backslashes are doubled only before a quote.
@@ -82,14 +90,7 @@ struct Process::State {
     static std::mutex mutex;
     const std::scoped_lock lock(mutex);
 
-    job.reset(CreateJobObjectW(nullptr, nullptr));
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
-    limits.BasicLimitInformation.LimitFlags =
-        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-    if (!job || !SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits)) {
-      fail("cannot make a job");
-    }
-
+    job = make_job();
     Pipe in = make_pipe();
     Pipe out = make_pipe();
     Pipe err = make_pipe();

@@ -4,6 +4,7 @@
 #include <bit>
 #include <charconv>
 #include <limits>
+#include <mutex>
 #include <unordered_map>
 #include <utility>
 
@@ -21,7 +22,10 @@ namespace {
 constexpr int kMergedLevels = 2;
 
 const void* default_of(const Type& type) {
-  thread_local std::unordered_map<const Type*, Value> defaults;
+  // Not one for each thread: MinGW frees a thread's variables before it runs their destructors.
+  static std::mutex mutex;
+  static std::unordered_map<const Type*, Value> defaults;
+  const std::scoped_lock lock(mutex);
   return defaults.try_emplace(&type, type).first->second.get();
 }
 

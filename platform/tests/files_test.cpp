@@ -98,6 +98,12 @@ TEST_CASE("an atomic file replaces the old one only on commit, and leaves no lit
   CHECK(fails_with("it is a folder", [&] { write_file_atomically(folder.path(), ""); }));
 }
 
+TEST_CASE("the null device is written to, and not replaced") {
+  const fs::path null = fs::path::preferred_separator == '/' ? "/dev/null" : "NUL";
+  write_file_atomically(null, "gone");
+  CHECK(read_text_file(null).empty());
+}
+
 TEST_CASE("writing through a symbolic link keeps the link") {
   const ScratchFolder folder;
   const fs::path real = folder.write("real", "old");

@@ -35,6 +35,9 @@ static float misbehave(float what, float z) {
   if (what == kPoison) poisoned = 1;
   if (what == kCrash || (what == kCrashIfPoisoned && poisoned)) {
     fputs("last words\n", stderr);
+#ifdef _WIN32
+    *(volatile int*)NULL = 0; /* There abort() may only exit with status 3. */
+#endif
     abort();
   }
   if (what == kExit) exit(3);
