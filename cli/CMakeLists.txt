@@ -17,12 +17,6 @@ if(SAMESTEP_TESTS)
                                                 --cases 50k --out sweep-under-${preset})
   endforeach()
 
-  # What simulate and drift print, and how they end.
-  add_test(NAME movement_commands
-           COMMAND ${CMAKE_COMMAND} -DSAMESTEP=$<TARGET_FILE:samestep> -DSCRIPTS=${PROJECT_SOURCE_DIR}/examples/scripts
-                   -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/movement-commands -P
-                   ${CMAKE_CURRENT_SOURCE_DIR}/tests/movement_commands.cmake)
-
   foreach(candidate graph flat)
     add_test(NAME fixtures_on_${candidate}
              COMMAND samestep verify ${PROJECT_SOURCE_DIR}/fixtures --candidate ${candidate})

@@ -10,6 +10,7 @@
 #include "reports/leads.hpp"
 #include "reports/summary_file.hpp"
 #include "world/format.hpp"
+#include "world/listing.hpp"
 
 namespace samestep::cli {
 namespace {
@@ -20,11 +21,8 @@ constexpr std::size_t kFieldsOfAGroup = 4;
 constexpr std::size_t kLinesOfDetails = 12;
 constexpr std::size_t kNamesListed = 12;
 
-/// "a, b, c", and how many more there are beyond the first `kNamesListed`.
-std::string listed(const std::vector<std::string>& names) {
-  std::string text;
-  for (std::size_t i = 0; i < std::min(names.size(), kNamesListed); ++i) text += (i == 0 ? "" : ", ") + names[i];
-  return names.size() > kNamesListed ? formatted("{} and {} more", text, names.size() - kNamesListed) : text;
+std::string some_of(const std::vector<std::string>& names) {
+  return listed(names.size(), kNamesListed, [&](std::size_t i) { return names[i]; });
 }
 
 void print_differences(const MismatchView& view, const std::vector<Difference>& differences, std::size_t most,
@@ -46,7 +44,7 @@ void print_differences(const MismatchView& view, const std::vector<Difference>& 
 }
 
 void print_lapse(std::string_view role, const Lapse& lapse) {
-  if (lapse.missing.size() > 1) print_line(printable(formatted("  the {} left out {}", role, listed(lapse.missing))));
+  if (lapse.missing.size() > 1) print_line(printable(formatted("  the {} left out {}", role, some_of(lapse.missing))));
   if (!lapse.earlier.empty()) print_line("  it shows after " + counted(lapse.earlier.size(), "earlier case"));
   std::vector<std::string_view> lines;
   for (std::string_view rest = lapse.details; !rest.empty();) {
@@ -155,26 +153,11 @@ void print_verdict(const Summary& summary, const std::filesystem::path& folder) 
       verdict += formatted("; {} known, {} new", with_commas(known), with_commas(summary.new_mismatches()));
   }
   if (summary.skipped() > 0) verdict += formatted("; {} skipped", with_commas(summary.skipped()));
-  if (const auto ops = reports::ops_given_up(summary); !ops.empty()) verdict += "; given up: " + listed(ops);
+  if (const auto ops = reports::ops_given_up(summary); !ops.empty()) verdict += "; given up: " + some_of(ops);
   print_line(verdict);
 }
 
 }  // namespace
-
-void ComparisonOptions::declare(Options& options) {
-  const auto take_scope = [this](const std::string& text) { scope_ = scope_named(text); };
-  const auto take_fields = [this](const std::string& text) {
-    for (std::string& field : split_list(text)) ignored_.push_back(std::move(field));
-  };
-  options.custom("--compare", "WHAT", take_scope, "position, contact or all: how much of an output counts")
-      .shown_default = "all";
-  options.custom("--ignore", "FIELD", take_fields, "leave this field out of the comparison").repeats = true;
-}
-
-std::optional<Comparison> ComparisonOptions::chosen() const {
-  if (!scope_ && ignored_.empty()) return std::nullopt;
-  return Comparison(scope_.value_or(Scope::all), ignored_);
-}
 
 void print_not_compared(const Comparison& comparison, const std::vector<const Op*>& ops) {
   std::vector<std::string> fields;
@@ -185,7 +168,7 @@ void print_not_compared(const Comparison& comparison, const std::vector<const Op
       if (std::find(fields.begin(), fields.end(), field) == fields.end()) fields.push_back(std::move(field));
     }
   }
-  if (!fields.empty()) print_line("not compared: " + listed(fields));
+  if (!fields.empty()) print_line("not compared: " + some_of(fields));
   if (is_narrow) print_line("not compared: values whose valid flag is off, and the order of cell lists");
 }
 
@@ -216,7 +199,7 @@ void print_gaps(const Summary& summary) {
   for (const OmittedOp& each : summary.omitted) omitted[each.why].emplace_back(each.op->name);
   for (const auto& [why, names] : omitted) {
     const std::string which =
-        why == Omission::same_code && names.size() > kNamesListed ? counted(names.size(), "op") : listed(names);
+        why == Omission::same_code && names.size() > kNamesListed ? counted(names.size(), "op") : some_of(names);
     print_line(formatted("left out, as {}: {}", describe(why), which));
   }
   std::vector<const Op*> ops;
@@ -228,7 +211,7 @@ void print_gaps(const Summary& summary) {
       print_line(formatted("skipped {} of {}: {}", counted(count, "case"), tally.op->name, printable(reason)));
     }
   }
-  if (!without_cases.empty()) print_line("not reached: " + listed(without_cases));
+  if (!without_cases.empty()) print_line("not reached: " + some_of(without_cases));
   print_not_compared(summary.identity.comparison, ops);
 }
 

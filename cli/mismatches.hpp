@@ -1,23 +1,10 @@
-/// What the commands that meet mismatches share: the options that say what counts as one, and how one is shown.
+/// How the commands show mismatches, one at a time or as the result of a run.
 #pragma once
 
 #include "cli/command.hpp"
 #include "harness/sweep/sweep.hpp"
 
 namespace samestep::cli {
-
-/// `--compare` and `--ignore`.
-class ComparisonOptions {
- public:
-  void declare(Options& options);
-
-  /// None if neither was given.
-  [[nodiscard]] std::optional<Comparison> chosen() const;
-
- private:
-  std::optional<Scope> scope_;
-  std::vector<std::string> ignored_;
-};
 
 /// Says what a comparison leaves out of these ops, if anything.
 void print_not_compared(const Comparison& comparison, const std::vector<const Op*>& ops);

@@ -4,6 +4,7 @@
 #include "cli/common.hpp"
 #include "cli/output.hpp"
 #include "harness/cases/example.hpp"
+#include "harness/ops/c_header.hpp"
 #include "harness/ops/contract.hpp"
 #include "harness/schema/diff.hpp"
 #include "world/format.hpp"

@@ -6,6 +6,7 @@
 
 #include "cli/capture.hpp"
 #include "cli/common.hpp"
+#include "cli/comparison_options.hpp"
 #include "cli/mismatches.hpp"
 #include "cli/output.hpp"
 #include "harness/artifacts/members.hpp"

@@ -1,6 +1,7 @@
 #include "cli/sweep.hpp"
 
 #include "cli/common.hpp"
+#include "cli/comparison_options.hpp"
 #include "cli/mismatches.hpp"
 #include "cli/output.hpp"
 #include "platform/console.hpp"

@@ -1,6 +1,7 @@
 #include "harness/cases/verify.hpp"
 
 #include "cli/common.hpp"
+#include "cli/comparison_options.hpp"
 #include "cli/mismatches.hpp"
 #include "cli/output.hpp"
 #include "harness/cases/recorded_traces.hpp"

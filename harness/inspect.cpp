@@ -29,6 +29,10 @@ std::uint64_t depth_of(const world::Tree& tree) {
 }
 
 struct Tally {
+  std::uint64_t landblocks = 0;
+  std::uint64_t shapes = 0;
+  std::uint64_t setups = 0;
+  std::uint64_t environments = 0;
   std::uint64_t rooms = 0;
   std::uint64_t portals = 0;
   std::uint64_t buildings = 0;
@@ -66,6 +70,23 @@ struct Tally {
       portals += cell->portals.size();
       statics += cell->statics.size();
     }
+  }
+
+  [[nodiscard]] decltype(Inspection::counts) counts() const {
+    return {{"landblocks", landblocks},
+            {"cells", rooms},
+            {"portals", portals},
+            {"buildings", buildings},
+            {"statics", statics},
+            {"scenery", scenery},
+            {"shapes", shapes},
+            {"setups", setups},
+            {"environments", environments},
+            {"cell_structs", cell_structs},
+            {"polygons", polygons},
+            {"trees", trees},
+            {"tree_nodes", tree_nodes},
+            {"deepest_tree", deepest_tree}};
   }
 };
 
@@ -137,7 +158,7 @@ Inspection inspect(const OpenWorld& world, const std::function<void(double)>& pr
     if (progress) progress(++done / static_cast<double>(shapes.size() + setups.size() + landblocks.size()));
   };
 
-  Tally tally;
+  Tally tally{landblocks.size(), shapes.size(), setups.size(), environments.size()};
   for (const EnvironmentId id : environments) tally.add(*source.environment(id));
   for (const ModelId id : shapes) {
     const auto shape = source.shape(id);
@@ -150,22 +171,7 @@ Inspection inspect(const OpenWorld& world, const std::function<void(double)>& pr
     tally.add(source, id);
     load([&](Scene& scene) { static_cast<void>(scene.landblock(id)); });
   }
-  return {source.info(),
-          {{"landblocks", landblocks.size()},
-           {"cells", tally.rooms},
-           {"portals", tally.portals},
-           {"buildings", tally.buildings},
-           {"statics", tally.statics},
-           {"scenery", tally.scenery},
-           {"shapes", shapes.size()},
-           {"setups", setups.size()},
-           {"environments", environments.size()},
-           {"cell_structs", tally.cell_structs},
-           {"polygons", tally.polygons},
-           {"trees", tally.trees},
-           {"tree_nodes", tally.tree_nodes},
-           {"deepest_tree", tally.deepest_tree}},
-          landblocks};
+  return {source.info(), tally.counts(), landblocks};
 }
 
 void write_inspection(JsonWriter& out, const Inspection& inspection) {

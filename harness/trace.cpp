@@ -9,6 +9,7 @@
 #include "platform/error.hpp"
 #include "world/format.hpp"
 #include "world/json.hpp"
+#include "world/same_float.hpp"
 
 namespace samestep {
 namespace {
@@ -44,10 +45,7 @@ std::optional<Vec> parse_vec(std::span<const std::string_view> bits) {
   return Vec{float_from_bits(*x), float_from_bits(*y), float_from_bits(*z)};
 }
 
-bool same_bits(Vec a, Vec b) {
-  const auto same = [](float x, float y) { return bits_of(x) == bits_of(y) || (std::isnan(x) && std::isnan(y)); };
-  return same(a.x, b.x) && same(a.y, b.y) && same(a.z, b.z);
-}
+bool same_bits(Vec a, Vec b) { return same_float(a.x, b.x) && same_float(a.y, b.y) && same_float(a.z, b.z); }
 
 std::string subject_of(const Call& call) {
   if (call.step == Step::collide_with_object) {

@@ -1,4 +1,5 @@
 #include "oracle/graph.hpp"
+#include "world/tree_builder.hpp"
 
 namespace samestep::oracle {
 namespace {
@@ -81,12 +82,7 @@ std::optional<Polygon> PhysicsGraph::polygon(PolygonId id) const {
   return found->second.polygon();
 }
 
-Box ShapeGraph::box() const {
-  if (vertices.empty()) return {};
-  Box around{vertices.front(), vertices.front()};
-  for (const Vec vertex : vertices) around = grow_box(around, vertex);
-  return around;
-}
+Box ShapeGraph::box() const { return world::box_around(vertices); }
 
 Face load_face(const world::Polygon& polygon, const std::vector<Vec>& vertices) {
   Face face{.id = polygon.id, .sides = polygon.sides};

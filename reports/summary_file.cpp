@@ -7,6 +7,7 @@
 #include "harness/artifacts/members.hpp"
 #include "harness/candidates/given_up.hpp"
 #include "platform/error.hpp"
+#include "reports/leads.hpp"
 #include "world/format.hpp"
 #include "world/spelling.hpp"
 
@@ -15,8 +16,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kEndings{"complete", "failed_fast", "interrupted"};
 constexpr std::array<std::string_view, 4> kOmissions{"same_code", "reference_lacks", "candidate_lacks", "world_lacks"};
-
-using Counts = std::map<std::string, std::uint64_t>;
 
 template <class Enum>
 Enum read_choice(Json json, std::span<const std::string_view> names) {
@@ -36,12 +35,6 @@ std::uint64_t read_digest(Json json) {
 }
 
 std::uint64_t read_count(Json json) { return static_cast<std::uint64_t>(json.integer(0, kMaxCases)); }
-
-void write_counts(JsonWriter& out, const Counts& counts) {
-  out.begin_object(JsonLayout::one_line);
-  for (const auto& [name, count] : counts) out.key(name).unsigned_integer(count);
-  out.end_object();
-}
 
 Counts read_counts(Json object) {
   Counts counts;

@@ -7,18 +7,10 @@
 #include "platform/error.hpp"
 #include "world/format.hpp"
 #include "world/static_name.hpp"
+#include "world/within.hpp"
 
 namespace samestep::world {
 namespace {
-
-template <class Check>
-void within(const std::string& place, const Check& check) {
-  try {
-    check();
-  } catch (const Error& error) {
-    throw error.within(place);
-  }
-}
 
 template <class Id>
 std::optional<Id> repeated_in(std::vector<Id> ids) {

@@ -14,8 +14,6 @@ namespace {
 /// Small enough for a batch's outputs to stay in the processor's cache, as they do in a sweep.
 constexpr std::size_t kTimedBatchSize = 256;
 
-constexpr std::string_view kMoverNames[] = {"player", "remote", "projectile", "camera"};
-
 class Sorter {
  public:
   void add(const Op& op, const void* in) {
@@ -23,7 +21,7 @@ class Sorter {
     if (op.name == "transition") mover = class_of(static_cast<const TransitionIn*>(in)->mover);
     Workload& workload = workloads_[{&op, mover}];
     workload.op = &op;
-    workload.mover = mover ? kMoverNames[raw(*mover)] : "";
+    workload.mover = mover ? name_of(*mover) : "";
     if (workload.batches.empty() || workload.batches.back().size() == kTimedBatchSize)
       workload.batches.emplace_back(*op.input);
     workload.batches.back().push_back(in);

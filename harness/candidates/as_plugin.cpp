@@ -1,7 +1,7 @@
 #include "harness/candidates/as_plugin.hpp"
 
 #include "harness/candidates/built_in.hpp"
-#include "harness/ops/contract.hpp"
+#include "harness/ops/c_header.hpp"
 #include "harness/schema/c_layout.hpp"
 
 namespace samestep {

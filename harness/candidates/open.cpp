@@ -8,6 +8,7 @@
 #include "platform/error.hpp"
 #include "world/format.hpp"
 #include "world/spelling.hpp"
+#include "world/within.hpp"
 
 namespace samestep {
 namespace {
@@ -19,7 +20,7 @@ class Fleet {
  public:
   Fleet(std::string name, StartPort start, OutsideOptions options)
       : name_(std::move(name)), start_(std::move(start)), options_(std::move(options)) {
-    with_name([&] { hello_ = idle_.emplace_back(start_())->greet(); });
+    within(name_, [&] { hello_ = idle_.emplace_back(start_())->greet(); });
   }
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -27,7 +28,7 @@ class Fleet {
 
   std::unique_ptr<Port> port_in(const OpenWorld& world, std::optional<Rules> rules, bool may_have_served) {
     std::unique_ptr<Port> port = may_have_served ? take_idle() : nullptr;
-    with_name([&] {
+    within(name_, [&] {
       if (!port) {
         port = start_();
         static_cast<void>(port->greet());
@@ -45,14 +46,6 @@ class Fleet {
   }
 
  private:
-  void with_name(const std::function<void()>& action) const {
-    try {
-      action();
-    } catch (const Error& error) {
-      throw error.within(name_);
-    }
-  }
-
   std::unique_ptr<Port> take_idle() {
     const std::scoped_lock lock(mutex_);
     if (idle_.empty()) return nullptr;

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "harness/candidates/serve.hpp"
-#include "harness/ops/contract.hpp"
+#include "harness/ops/c_header.hpp"
 #include "harness/schema/c_layout.hpp"
 #include "include/samestep/plugin.h"
 #include "platform/error.hpp"

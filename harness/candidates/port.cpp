@@ -5,6 +5,7 @@
 #include "platform/error.hpp"
 #include "world/format.hpp"
 #include "world/spelling.hpp"
+#include "world/within.hpp"
 
 namespace samestep {
 namespace {
@@ -120,11 +121,7 @@ JsonDocument Port::request(std::string_view message, std::string_view type, std:
 Hello Port::greet() {
   const JsonDocument reply = request(formatted("{{\"type\":\"hello\",\"protocol\":{}}}\n", kProtocolVersion), "hello",
                                      "starting", kStartingTimes);
-  try {
-    return read_hello(reply.root());
-  } catch (const Error& error) {
-    throw error.within("bad hello");
-  }
+  return within("bad hello", [&] { return read_hello(reply.root()); });
 }
 
 void Port::load(const OpenWorld& world, std::shared_ptr<const Handover> handover, std::optional<Rules> rules,

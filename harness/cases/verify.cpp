@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/artifacts/members.hpp"
 #include "harness/candidates/built_in.hpp"
 #include "harness/candidates/lapses.hpp"
 #include "harness/cases/recorded_traces.hpp"
@@ -281,12 +282,6 @@ class Verifier {
   int second_opinions_left_ = kMostSecondOpinions;
   Verification result_;
 };
-
-void write_counts(JsonWriter& out, const std::map<std::string, std::uint64_t>& counts) {
-  out.begin_object(JsonLayout::one_line);
-  for (const auto& [name, count] : counts) out.key(name).unsigned_integer(count);
-  out.end_object();
-}
 
 }  // namespace
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "harness/generate/survey.hpp"
+#include "world/tree_builder.hpp"
 
 namespace samestep::generate {
 namespace {
@@ -48,8 +49,7 @@ std::shared_ptr<Geometry> make_geometry(const std::vector<Vec>& vertices, const 
     if (!node.is_leaf) geometry->node_planes.push_back(node.plane);
     if (!node.is_leaf || !node.polygons.empty()) geometry->bounds.push_back(node.sphere);
   });
-  if (!vertices.empty()) geometry->box = {vertices[0], vertices[0]};
-  for (const Vec vertex : vertices) geometry->box = grow_box(geometry->box, vertex);
+  geometry->box = world::box_around(vertices);
   return geometry;
 }
 

@@ -22,10 +22,4 @@ class JsonWriter;
 /// The members `name`, `layer`, `summary`, `needs_world`, `in`, `out` and `types`, into an object that is open.
 void write_contract(JsonWriter& out, const Op& op);
 
-/// The text of include/samestep/ops.h.
-[[nodiscard]] std::string c_header();
-
-/// What a plug-in states to show that it was built against this op's structs.
-[[nodiscard]] std::uint64_t c_layout_hash(const Op& op);
-
 }  // namespace samestep

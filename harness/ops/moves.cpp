@@ -41,6 +41,11 @@ MoverClass class_of(const Mover& mover) {
   return mover.has(MoverFlag::is_player) ? MoverClass::player : MoverClass::remote;
 }
 
+std::string_view name_of(MoverClass mover) {
+  constexpr std::string_view kNames[] = {"player", "remote", "projectile", "camera"};
+  return kNames[raw(mover)];
+}
+
 void set_objects(Scene& scene, const std::vector<ObjectSpec>& objects) {
   if (objects.size() > kMaxObjects)
     throw Refusal("a case may have at most " + std::to_string(kMaxObjects) + " objects");

@@ -43,6 +43,7 @@ SAMESTEP_FIELDS(MoveOut, result, cur_pos, cur_cell, cell_array, mover_state, sto
 /// The four kinds of mover that a client resolves. A remote is any creature or thing but the player.
 enum class MoverClass : std::uint8_t { player, remote, projectile, camera };
 [[nodiscard]] MoverClass class_of(const Mover& mover);
+[[nodiscard]] std::string_view name_of(MoverClass mover);
 
 /// The most dynamic objects that one case may have.
 inline constexpr std::size_t kMaxObjects = 4096;

@@ -3,23 +3,18 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <type_traits>
 
 #include "core/ids.hpp"
 #include "harness/schema/access.hpp"
 #include "world/format.hpp"
 #include "world/json_writer.hpp"
+#include "world/listing.hpp"
+#include "world/same_float.hpp"
 
 namespace samestep {
 namespace {
 
-template <class Float>
-using BitsOf = std::conditional_t<sizeof(Float) == 4, std::uint32_t, std::uint64_t>;
-
-template <class Float>
-bool same_float(Float a, Float b) {
-  return std::bit_cast<BitsOf<Float>>(a) == std::bit_cast<BitsOf<Float>>(b) || (std::isnan(a) && std::isnan(b));
-}
+constexpr std::size_t kMostElementsShown = 24;
 
 std::string decimal(float value) { return shortest_decimal(value); }
 std::string decimal(double value) { return std::isnan(value) ? "nan" : formatted("{}", value); }
@@ -44,15 +39,6 @@ Difference float_difference(const std::string& path, Float a, Float b) {
 
 std::string joined(const std::string& path, std::string_view name) {
   return path.empty() ? std::string(name) : formatted("{}.{}", path, name);
-}
-
-/// `text(i)` for each index, with commas between.
-template <class Text>
-std::string listed(std::size_t count, const Text& text) {
-  constexpr std::size_t kMostShown = 24;
-  std::string all;
-  for (std::size_t i = 0; i < std::min(count, kMostShown); ++i) all += (i == 0 ? "" : ", ") + text(i);
-  return count > kMostShown ? formatted("{}, and {} more", all, count - kMostShown) : all;
 }
 
 bool holds_records(const Type& list) {
@@ -148,10 +134,10 @@ std::string readable(const Type& type, const void* value) {
     }
     case Kind::f32: return decimal(load<float>(value));
     case Kind::f64: return decimal(load<double>(value));
-    case Kind::floats: return "(" + listed(type.names.size(), component) + ")";
+    case Kind::floats: return "(" + listed(type.names.size(), kMostElementsShown, component) + ")";
     case Kind::optional: return type.count(value) == 0 ? "none" : element(0);
-    case Kind::record: return "{" + listed(type.fields.size(), member) + "}";
-    default: return "[" + listed(type.count(value), element) + "]";
+    case Kind::record: return "{" + listed(type.fields.size(), kMostElementsShown, member) + "}";
+    default: return "[" + listed(type.count(value), kMostElementsShown, element) + "]";
   }
 }
 

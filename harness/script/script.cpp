@@ -12,6 +12,7 @@
 #include "world/format.hpp"
 #include "world/open.hpp"
 #include "world/spelling.hpp"
+#include "world/within.hpp"
 
 namespace samestep {
 namespace {
@@ -279,15 +280,6 @@ class Compiler {
   std::uint16_t forced_positions_ = 0;
   bool has_acted_ = false;
 };
-
-template <class Action>
-auto within(const std::string& place, Action action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    throw error.within(place);
-  }
-}
 
 }  // namespace
 

@@ -10,7 +10,6 @@
 #include "platform/allocations.hpp"
 #include "platform/clock.hpp"
 #include "world/format.hpp"
-#include "world/json_writer.hpp"
 
 namespace samestep {
 namespace {
@@ -189,16 +188,7 @@ class Circuit {
   Shadow shadow_;
 };
 
-void write_counts(JsonWriter& out, std::initializer_list<std::pair<std::string_view, std::uint64_t>> counts) {
-  for (const auto& [name, count] : counts) out.key(name).unsigned_integer(count);
-}
-
 }  // namespace
-
-std::string_view name_of(MoverClass mover) {
-  constexpr std::string_view kNames[] = {"player", "remote", "projectile", "camera"};
-  return kNames[raw(mover)];
-}
 
 std::vector<std::string> SoakResult::failures() const {
   std::vector<std::string> found;
@@ -230,55 +220,6 @@ SoakResult soak(const BuiltIn& candidate, const OpenWorld& world, const SoakOpti
   if (result.shadow.matches == result.shadow.samples) result.leaked_bytes = meter.retained_bytes() - kept_by_caller;
   result.seconds = steady_seconds() - start;
   return result;
-}
-
-void write_soak(JsonWriter& out, const SoakResult& result) {
-  const auto& [shadow, play, streaming] = std::tie(result.shadow, result.play, result.streaming);
-  out.begin_object().key("format").string("samestep-soak").key("version").integer(1);
-  out.key("reference").string(result.reference).key("candidate").string(result.candidate);
-  out.key("passed").boolean(!result.interrupted && result.failures().empty());
-  out.key("interrupted").boolean(result.interrupted).key("seconds").f64(result.seconds);
-  write_counts(out, {{"laps", result.laps},
-                     {"cases", shadow.samples},
-                     {"matches", shadow.matches},
-                     {"mismatches", shadow.mismatches},
-                     {"faults", shadow.faults},
-                     {"artifacts", shadow.artifacts},
-                     {"landblocks_made", result.landblocks_made},
-                     {"retained_landblocks", result.retained_landblocks},
-                     {"retained_bytes", result.retained_bytes}});
-  result.leaked_bytes ? out.key("leaked_bytes").integer(*result.leaked_bytes) : out.key("leaked_bytes").null();
-  out.key("movers").begin_object();
-  for (const MoverClass mover : kMovers) {
-    const SteadyResolves& steady = result.steady[raw(mover)];
-    write_counts(out.key(name_of(mover)).begin_object(JsonLayout::one_line),
-                 {{"steady_resolves", steady.resolves},
-                  {"allocations", steady.allocations[raw(Side::candidate)]},
-                  {"reference_allocations", steady.allocations[raw(Side::reference)]}});
-    out.end_object();
-  }
-  write_counts(out.end_object().key("play").begin_object(), {{"teleports", play.teleports},
-                                                             {"thresholds", play.thresholds},
-                                                             {"seams", play.seams},
-                                                             {"door_blocks", play.door_blocks},
-                                                             {"door_passes", play.door_passes},
-                                                             {"jumps", play.jumps},
-                                                             {"projectile_hits", play.projectile_hits},
-                                                             {"camera_hits", play.camera_hits}});
-  write_counts(out.end_object().key("streaming").begin_object(), {{"loads", streaming.loads},
-                                                                  {"rehydrations", streaming.rehydrations},
-                                                                  {"demotions", streaming.demotions},
-                                                                  {"removals", streaming.removals},
-                                                                  {"cancellations", streaming.cancellations},
-                                                                  {"resets", streaming.resets}});
-  out.end_object().key("route").begin_array();
-  for (const Stop& stop : result.route) {
-    const Vec at = stop.position.origin;
-    out.begin_object(JsonLayout::one_line).key("kind").string(stop.kind).key("cell").string(to_hex(stop.position.cell));
-    out.key("origin").begin_array().f32(at.x).f32(at.y).f32(at.z).end_array();
-    out.key("door").boolean(stop.door.has_value()).end_object();
-  }
-  out.end_array().end_object();
 }
 
 }  // namespace samestep

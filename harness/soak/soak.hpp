@@ -57,8 +57,6 @@ struct SoakResult {
   [[nodiscard]] std::vector<std::string> failures() const;
 };
 
-[[nodiscard]] std::string_view name_of(MoverClass mover);
-
 /// Holds a built-in implementation against the graph under the same rules. The program must link `samestep::counting`.
 [[nodiscard]] SoakResult soak(const Implementation::BuiltIn& candidate, const OpenWorld& world,
                               const SoakOptions& options);

@@ -10,6 +10,7 @@
 #include "platform/clock.hpp"
 #include "platform/error.hpp"
 #include "world/format.hpp"
+#include "world/listing.hpp"
 #include "world/selection.hpp"
 
 namespace samestep {
@@ -52,8 +53,8 @@ std::optional<Omission> omission_of(const Op& op, const Pair& pair, const OpenWo
   for (const OmittedOp& each : summary.omitted) ops[each.why].push_back(each.op);
   std::string reasons;
   for (const auto& [why, some] : ops) {
-    const std::string more = some.size() > 1 ? formatted(" and {} more", some.size() - 1) : "";
-    reasons += formatted("{}for {}{}, {}", reasons.empty() ? "" : "; ", some.front()->name, more, describe(why));
+    const auto name = [&](std::size_t i) { return some[i]->name; };
+    reasons += formatted("{}for {}, {}", reasons.empty() ? "" : "; ", listed(some.size(), 1, name), describe(why));
   }
   throw Error(formatted("nothing to compare between {} and {}: {}", summary.identity.reference,
                         summary.identity.candidate, reasons));

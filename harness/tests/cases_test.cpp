@@ -6,7 +6,7 @@
 #include "harness/candidates/built_in.hpp"
 #include "harness/cases/record.hpp"
 #include "harness/inspect.hpp"
-#include "harness/ops/contract.hpp"
+#include "harness/ops/c_header.hpp"
 #include "harness/schema/c_layout.hpp"
 #include "harness/schema/diff.hpp"
 #include "platform/files.hpp"

@@ -47,6 +47,9 @@ struct Side {
 };
 
 void bind_values(py::module_& module);
+void bind_worlds(py::module_& module);
+void bind_cases(py::module_& module);
+void bind_implementations(py::module_& module);
 void bind_runs(py::module_& module);
 
 }  // namespace samestep::python

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/scene/scene.hpp"
+#include "world/tree_builder.hpp"
 
 namespace samestep::reports {
 namespace {
@@ -13,12 +14,6 @@ constexpr float kMargin = 3;
 
 /// Many statics of one large shape would otherwise fill the memory.
 constexpr std::size_t kMostGathered = 50'000;
-
-Box box_around(const std::vector<Vec>& points) {
-  Box box{points.front(), points.front()};
-  for (const Vec point : points) box = grow_box(box, point);
-  return box;
-}
 
 float gap_between(const Box& a, const Box& b) {
   const Vec before = b.min - a.max;
@@ -121,7 +116,7 @@ class Surveyor {
   }
 
   void add(Picture::Face face) {
-    if (!is_drawable(face) || gap_between(box_around(face.vertices), picture_.focus) > reach_) return;
+    if (!is_drawable(face) || gap_between(world::box_around(face.vertices), picture_.focus) > reach_) return;
     if (picture_.faces.size() < kMostGathered) return picture_.faces.push_back(std::move(face));
     ++picture_.faces_left_out;
   }
@@ -175,7 +170,9 @@ void add_surroundings(Picture& picture, const world::Source& source, Scene& scen
 }
 
 Picture::Face* find_face(Picture& picture, const std::string& owner, PolygonId id, Vec point) {
-  const auto gap = [&](const Picture::Face& face) { return gap_between(box_around(face.vertices), {point, point}); };
+  const auto gap = [&](const Picture::Face& face) {
+    return gap_between(world::box_around(face.vertices), {point, point});
+  };
   Picture::Face* nearest = nullptr;
   for (Picture::Face& face : picture.faces) {
     if (face.id != id || face.owner != owner || !is_drawable(face)) continue;
@@ -188,7 +185,7 @@ void keep_nearest_faces(Picture& picture) {
   std::vector<Picture::Face>& faces = picture.faces;
   std::erase_if(faces, [](const Picture::Face& face) { return !is_drawable(face); });
   const auto rank = [&](const Picture::Face& face) {
-    return std::pair{face.is_named(), -gap_between(box_around(face.vertices), picture.focus)};
+    return std::pair{face.is_named(), -gap_between(world::box_around(face.vertices), picture.focus)};
   };
   std::stable_sort(faces.begin(), faces.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
   const std::size_t surplus = faces.size() - std::min(faces.size(), Picture::kMaxFaces);

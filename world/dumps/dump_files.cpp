@@ -10,6 +10,7 @@
 #include "world/dumps/dumps.hpp"
 #include "world/format.hpp"
 #include "world/meshes.hpp"
+#include "world/same_float.hpp"
 #include "world/validate.hpp"
 
 namespace samestep::world {
@@ -18,8 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr float kMatrixTolerance = 1e-4F;
-
-bool same_bits(float a, float b) { return bits_of(a) == bits_of(b) || (std::isnan(a) && std::isnan(b)); }
 
 /// The rotation with these axes. It divides by the largest component, since w is 0 for a half turn.
 Quat quat_from_axes(const Axes& m) {
@@ -126,8 +125,8 @@ class DumpReader {
       }
       const Plane stored{vec(json["Plane"]["Normal"]), real(json["Plane"]["D"])};
       const Plane made = make_plane(outline);
-      const bool is_same = same_bits(stored.normal.x, made.normal.x) && same_bits(stored.normal.y, made.normal.y) &&
-                           same_bits(stored.normal.z, made.normal.z) && same_bits(stored.d, made.d);
+      const bool is_same = same_float(stored.normal.x, made.normal.x) && same_float(stored.normal.y, made.normal.y) &&
+                           same_float(stored.normal.z, made.normal.z) && same_float(stored.d, made.d);
       other_planes += is_same ? 0 : 1;
       other_counts += word(json["NumPoints"]) == outline.size() ? 0 : 1;
       const std::int32_t sides = half_word(json["SidesType"]);
