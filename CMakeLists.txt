@@ -4,6 +4,7 @@ project(samestep VERSION 0.1.0 LANGUAGES CXX)
 option(SAMESTEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SAMESTEP_PYTHON "Build the Python extension module" OFF)
 option(SAMESTEP_FUZZ "Link the fuzzer, for which the fuzz preset has the flags" OFF)
+option(SAMESTEP_UNITY "Compile the files of a layer together: quicker from nothing, slower after a small change" ON)
 option(SAMESTEP_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -15,13 +16,10 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# A build from nothing is quickest with many files to a unit. With ccache, a rebuild is quickest file by file.
 find_program(SAMESTEP_CCACHE ccache)
 if(SAMESTEP_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${SAMESTEP_CCACHE})
 endif()
-string(COMPARE EQUAL "${CMAKE_CXX_COMPILER_LAUNCHER}" "" uncached)
-option(SAMESTEP_UNITY "Compile the files of a layer together" ${uncached})
 
 if(SKBUILD)
   # In a wheel, the program itself is the `samestep` command.
