@@ -30,7 +30,7 @@ def is_within(old, new):
     return old == new
 
 
-@pytest.mark.parametrize("world", ["world.json", "data"])
+@pytest.mark.parametrize("world", ["world.json", "data", "world.pack"])
 def test_each_form_of_the_world_gives_the_recorded_answers(world):
     inspected, whole = answer("inspect", world), stored("world.json")
     assert all(inspected[kind] == len(whole[kind]) for kind in ("landblocks", "cells", "shapes", "setups"))
