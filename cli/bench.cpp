@@ -44,6 +44,14 @@ void print_benchmark(const Benchmark& benchmark) {
   }
 }
 
+void warn_of_strangers(const std::vector<Workload>& workloads) {
+  std::uint64_t strangers = 0;
+  for (const Workload& workload : workloads) strangers += workload.strangers;
+  if (strangers == 0) return;
+  note("flat does not give the recorded outputs of " + counted(strangers, "case") +
+       ". If they were recorded in another world, give it as --world.");
+}
+
 class Bench : public Command {
  public:
   void declare(Options& options) override {
@@ -68,7 +76,9 @@ class Bench : public Command {
       if (reference->name() != contenders.front()->name()) contenders.insert(contenders.begin(), std::move(reference));
     }
     const std::vector<Workload> workloads = make_workloads();
-    if (workloads.empty()) throw Error("there is no case to time");
+    if (workloads.empty())
+      throw Error("there is no case to time; those with a world or rules of their own are left out");
+    warn_of_strangers(workloads);
 
     Progress progress;
     const auto& interrupted = catch_interruptions();

@@ -46,7 +46,7 @@ bool enters_leaf(const Q& query, const Leaf& leaf) {
   return query.enters(query.probe.bearing(leaf.bound), leaf.bound);
 }
 
-/// Null for a missing child, and for a leaf without polygons, which no query sees.
+/// Null for a missing child, and for a leaf without polygons, which a bake leaves out but the format allows.
 const Leaf* leaf_at(const TreeArrays& tree, Link link) {
   if (link == kNoChild) return nullptr;
   const Leaf& leaf = tree.leaves[leaf_index(link)];

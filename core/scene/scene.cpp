@@ -66,7 +66,6 @@ DynamicObject& Scene::put_object(const ObjectSpec& spec) {
   object.position = spec.position;
   object.cell = home;
   object.update_parts();
-  object.extent = kernels().extent_of(object);
   update_cells(object);
   return object;
 }
@@ -111,6 +110,7 @@ void Scene::unregister_object(DynamicObject& object) {
 
 void Scene::update_cells(DynamicObject& object) {
   if (object.parts.empty()) return;
+  object.extent = kernels().extent_of(object);
   CellList& list = object.cell_list;
   for (std::size_t i = 0; i < list.size(); ++i) {
     if (list[i].cell != nullptr) list.rebind(i, cell_if_loaded(list[i].key));  // It may date from before a `release`.

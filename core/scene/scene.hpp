@@ -77,7 +77,7 @@ class Scene final : public CellFinder {
   void register_object(DynamicObject& object, const CellList& list);
   void unregister_object(DynamicObject& object);
 
-  /// Registers the object in the cells that its own geometry overlaps.
+  /// Registers the object in the cells that its own geometry overlaps. Call it after moving or scaling one by hand.
   void update_cells(DynamicObject& object);
 
   /// How many models and landblocks this scene keeps alive.

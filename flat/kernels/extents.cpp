@@ -42,11 +42,9 @@ void add_part(Extent& extent, const Part& part) {
 
 Box extent_of_object(const Object& object) {
   Extent extent;
-  if (object.state.has(ObjectFlag::has_physics_bsp)) {
-    for (const Part& part : object.parts) {
-      if (part.shape->tree) add_part(extent, part);
-    }
-    return extent.box();
+  // All three kinds of geometry: the state that chooses among them may change.
+  for (const Part& part : object.parts) {
+    if (part.shape->tree) add_part(extent, part);
   }
   const Frame frame = object.position.frame();
   for (const Cylinder& cylinder : object.model->setup.cylinders) {

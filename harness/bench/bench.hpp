@@ -16,6 +16,7 @@ struct Workload {
   const Op* op = nullptr;
   std::string_view mover;  ///< "player", "remote", "projectile" or "camera"; empty for other ops.
   std::vector<Values> batches;
+  std::uint64_t strangers = 0;  ///< Recorded cases whose outputs `flat` does not give in this world.
 };
 
 /// The recorded cases of `files` whose op is among `ops`. Those that need a world or rules of their own are left out.

@@ -12,7 +12,7 @@ StagedMoves::StagedMoves(Engine& engine, const Workload& transitions) : engine_(
         set_objects(engine.scene(), in->objects);
         engine.scene().swap_objects(stages_.emplace_back(Stage{in}).objects);
       } catch (const Refusal&) {
-        engine.scene().clear_objects();
+        engine.scene().clear_objects();  // It takes no time, as a refusal takes next to none.
       }
     }
   }

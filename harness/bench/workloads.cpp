@@ -1,12 +1,16 @@
 #include <algorithm>
 #include <map>
 
+#include "core/scene/engine.hpp"
 #include "harness/bench/bench.hpp"
+#include "harness/candidates/built_in.hpp"
 #include "harness/cases/case.hpp"
 #include "harness/cases/case_files.hpp"
 #include "harness/generate/generator.hpp"
 #include "harness/ops/moves.hpp"
+#include "harness/schema/diff.hpp"
 #include "harness/sweep/plan.hpp"
+#include "platform/error.hpp"
 
 namespace samestep {
 namespace {
@@ -14,13 +18,26 @@ namespace {
 /// Small enough for a batch's outputs to stay in the processor's cache, as they do in a sweep.
 constexpr std::size_t kTimedBatchSize = 256;
 
+bool is_stranger(Engine& engine, const Case& recorded) {
+  if (!recorded.output) return false;
+  Value output(*recorded.op->output);
+  try {
+    recorded.op->run(engine, recorded.input.get(), output.get());
+  } catch (const Refusal&) {
+    return true;
+  }
+  bound_memory(engine.scene());
+  return !same_bits(*recorded.op->output, output.get(), recorded.output->get());
+}
+
 class Sorter {
  public:
-  void add(const Op& op, const void* in) {
+  void add(const Op& op, const void* in, bool is_stranger = false) {
     std::optional<MoverClass> mover;
     if (op.name == "transition") mover = class_of(static_cast<const TransitionIn*>(in)->mover);
     Workload& workload = workloads_[{&op, mover}];
     workload.op = &op;
+    if (is_stranger) ++workload.strangers;
     workload.mover = mover ? name_of(*mover) : "";
     if (workload.batches.empty() || workload.batches.back().size() == kTimedBatchSize)
       workload.batches.emplace_back(*op.input);
@@ -44,12 +61,14 @@ std::vector<Workload> recorded_workloads(const OpenWorld& world, const std::vect
                                          const std::vector<std::filesystem::path>& files) {
   Sorter sorter;
   CaseCodec codec(world);
+  const std::unique_ptr<Engine> engine = open_engine({"flat"}, world);
   for (const CaseFile& file : find_case_files(files)) {
     visit_cases(file, [&](const CaseText& text) {
       if (!file.was_named && !text.json.find("op")) return true;
       if (text.json.find("world") || text.json.find("rules") || text.json["op"].string() == "trace") return true;
       const Case recorded = codec.read(text.json);
-      if (std::ranges::find(ops, recorded.op) != ops.end()) sorter.add(*recorded.op, recorded.input.get());
+      if (std::ranges::find(ops, recorded.op) != ops.end())
+        sorter.add(*recorded.op, recorded.input.get(), is_stranger(*engine, recorded));
       return true;
     });
   }

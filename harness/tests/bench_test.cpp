@@ -4,6 +4,7 @@
 #include "harness/candidates/built_in.hpp"
 #include "harness/tests/town.hpp"
 #include "platform/allocations.hpp"
+#include "testing/support.hpp"
 
 namespace samestep {
 namespace {
@@ -35,6 +36,15 @@ TEST_CASE("a staged move has the output of its case, however often it is run") {
     }
   }
   CHECK(objects_hit > 0);
+}
+
+TEST_CASE("recorded cases of another world are known for that") {
+  const auto strangers_in = [](const OpenWorld& world) {
+    const auto file = testing::project_file("fixtures/vectors/transitions.jsonl");
+    return recorded_workloads(world, select_ops("transition"), {file}).front().strangers;
+  };
+  CHECK(strangers_in(testing::town()) == 0);
+  CHECK(strangers_in(open_world("random:1")) > 0);
 }
 
 TEST_CASE("a benchmark has a row for the op and for each mover, with a timing from each side") {
