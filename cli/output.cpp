@@ -23,7 +23,10 @@ constexpr std::size_t kMostColumns = 79;
   throw Error("standard output: cannot write: " + std::generic_category().message(errno));
 }
 
-void print_to_error(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void print_to_error(const std::string& text) {
+  std::fwrite(text.data(), 1, text.size(), stderr);
+  std::fflush(stderr);  // Windows buffers it unless it is a console.
+}
 
 /// In characters: the continuation bytes of UTF-8 take no room.
 std::size_t width_of(const std::string& text) {

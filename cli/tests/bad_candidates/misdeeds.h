@@ -36,6 +36,7 @@ static float misbehave(float what, float z) {
   if (what == kCrash || (what == kCrashIfPoisoned && poisoned)) {
     fputs("last words\n", stderr);
 #ifdef _WIN32
+    fflush(stderr);
     *(volatile int*)NULL = 0; /* There abort() may only exit with status 3. */
 #endif
     abort();
