@@ -200,9 +200,10 @@ class Supervisor final : public Runner {
   }
 
   /// Notes the earlier cases of the batch that the failure of case `index` needs, if any. Not for a hang, since every
-  /// try would be one.
+  /// try would be one, nor for stray output, which a try misses if it comes a moment after the reply.
   void blame_earlier_cases(const Op& op, std::size_t start, std::size_t index, std::string_view cause) {
-    if (cause == misdeed::kTimedOut || index == start || conduct_[&op].restarts >= kMostSearches) return;
+    if (cause == misdeed::kTimedOut || cause == misdeed::kStrayOutput) return;
+    if (index == start || conduct_[&op].restarts >= kMostSearches) return;
     const auto fails = [&](const Inputs& earlier) {
       const Reply reply = ask_afresh(op, earlier, questions_[index].input);
       return reply.lapse && reply.lapse->cause == cause;
