@@ -34,7 +34,7 @@ class FlattenedSource final : public flat::AssetSource {
         }
         break;
       case AssetKind::setup:
-        if (const auto setup = source_->setup(ModelId{key.id})) return flatten_as(key, *setup);
+        if (const auto setup = source_->setup(ModelId{key.id})) return flatten_as(key, spoiled(*setup));
         break;
       case AssetKind::cell_struct:
         if (const auto geometry = oracle::find_cell_struct(*source_, EnvironmentId{key.id}, key.part)) {
@@ -67,6 +67,11 @@ class FlattenedSource final : public flat::AssetSource {
   Graph spoiled(Graph graph) const {
     if (fault_.spoil_tree != nullptr) fault_.spoil_tree(graph.physics);
     return graph;
+  }
+
+  SetupRecord spoiled(SetupRecord setup) const {
+    if (fault_.spoil_setup != nullptr) fault_.spoil_setup(setup);
+    return setup;
   }
 
   /// The source's own errors say where they happened; the flattener's do not.

@@ -78,7 +78,22 @@ void drop_solid_marks(PhysicsGraph& tree) {
   for_each_node(tree, [](Node& node) { node.solid = false; });
 }
 
-void sort_visible_cells(CellRecord& cell) { std::sort(cell.visible.begin(), cell.visible.end()); }
+/// A list that rises already, as all of the town's do, is made to fall, or the fault would be none there.
+void sort_visible_cells(CellRecord& cell) {
+  if (std::ranges::is_sorted(cell.visible)) {
+    std::ranges::reverse(cell.visible);
+  } else {
+    std::ranges::sort(cell.visible);
+  }
+}
+
+/// A world keeps only the closed pose, so this makes up another. A door is not marked as one: it is a model with both
+/// parts and a cylinder.
+void leave_door_ajar(SetupRecord& setup) {
+  constexpr Quat kTenDegrees{0.9961947F, 0, 0, 0.08715574F};
+  if (setup.parts.size() < 2 || setup.cylinders.empty()) return;
+  for (Frame& frame : setup.part_frames) frame = combine({{}, kTenDegrees}, frame);
+}
 
 constexpr std::array kFaults{
     Fault{"reverse-leaf-order", "each leaf lists its polygons backwards", reverse_leaf_order},
@@ -87,8 +102,9 @@ constexpr std::array kFaults{
     Fault{"swap-children", "the positive and negative children of each node change places", swap_children},
     Fault{"negative-child-first", "planes are turned round, so the far side is searched first", negative_child_first},
     Fault{"drop-solid-marks", "no leaf is solid", drop_solid_marks},
-    Fault{"sorted-visible-cells", "each room's visible cells are sorted by id, as the town's are already", nullptr,
+    Fault{"sorted-visible-cells", "each room's visible cells are sorted by id, downwards if they rise already", nullptr,
           sort_visible_cells},
+    Fault{"door-ajar", "a door's parts are posed ajar, and not closed", nullptr, nullptr, leave_door_ajar},
 };
 
 }  // namespace

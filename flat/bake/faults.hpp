@@ -7,6 +7,7 @@
 
 namespace samestep {
 struct CellRecord;
+struct SetupRecord;
 namespace oracle {
 struct PhysicsGraph;
 }  // namespace oracle
@@ -19,6 +20,7 @@ struct Fault {
   std::string_view summary;  ///< What goes wrong, in a line.
   void (*spoil_tree)(oracle::PhysicsGraph& tree) = nullptr;
   void (*spoil_cell)(CellRecord& cell) = nullptr;
+  void (*spoil_setup)(SetupRecord& setup) = nullptr;
 };
 
 [[nodiscard]] std::span<const Fault> faults();

@@ -92,7 +92,8 @@ std::string kinship_of(const world::Tree& tree, const std::string& a, const std:
       if (const std::string name = std::to_string(raw(id)); name == a || name == b) both.push_back(name);
     }
     if (both.size() == 2)
-      return formatted("; one leaf lists {} before {}, so the order within a leaf decides", both[0], both[1]);
+      return formatted("; one leaf lists {} before {}, so if both qualify the order within a leaf decides", both[0],
+                       both[1]);
   }
   if (tree.empty()) return {};
   const std::vector<std::size_t> to_a = way_to(tree, 0, a);
@@ -101,7 +102,8 @@ std::string kinship_of(const world::Tree& tree, const std::string& a, const std:
   if (fork_a == to_a.end() || fork_b == to_b.end()) return {};
   const bool a_is_pos = std::cmp_equal(tree[*(fork_a - 1)].pos, *fork_a);
   return formatted(
-      "; {} is under a node's positive child and {} under its negative one, so the order of the children decides",
+      "; {} is under a node's positive child and {} under its negative one, so if both qualify the order of the "
+      "children decides",
       a_is_pos ? a : b, a_is_pos ? b : a);
 }
 

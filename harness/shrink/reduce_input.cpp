@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/transition/state.hpp"
 #include "harness/schema/diff.hpp"
 #include "harness/shrink/reduce.hpp"
 
@@ -20,6 +21,14 @@ std::size_t least_items(std::string_view field) {
 bool is_direction(const Type& type, std::string_view field) {
   return type.name == "plane" || type.name == "quat" || field.ends_with("normal") || field.ends_with("up") ||
          field == "local_space_z";
+}
+
+/// Whether a field says where a step began whose end is still there. Without it the step would come from the origin.
+bool starts_step(const Type& type, const void* value, std::string_view field) {
+  if (type.name != "Path") return false;
+  const Path& path = *static_cast<const Path*>(value);
+  return (field == "global_curr_center" && path.global_sphere[kFoot].radius != 0) ||
+         (field == "local_space_curr_center" && path.local_space_sphere[kFoot].radius != 0);
 }
 
 class InputReducer {
@@ -39,7 +48,7 @@ class InputReducer {
     for (const Field& field : type.fields) {
       if (field.name == "num_sphere") {
         try_value(*static_cast<std::int32_t*>(field.in(value)), 1);
-      } else if (!field.sparse || !try_default(*field.type, field.in(value))) {
+      } else if (!field.sparse || starts_step(type, value, field.name) || !try_default(*field.type, field.in(value))) {
         prune(*field.type, field.in(value), field.name);
       }
     }
@@ -101,7 +110,7 @@ class InputReducer {
     });
   }
 
-  /// A size, a scale or a time must not become zero, which would be another kind of case. A coordinate may.
+  /// A size, a scale or a time must not become zero, which would be another kind of case. A small coordinate may.
   template <class Float>
   void round(Float& value, bool may_vanish) {
     if (may_vanish && try_value(value, Float{0})) return;
@@ -116,9 +125,8 @@ class InputReducer {
     if (type.name == "quat") try_default(type, components);
     if (is_direction(type, name)) return;
     for (std::size_t i = 0; i < type.names.size(); ++i) {
-      // With a zero in one of its ends, a short move would cross the landblock.
-      const bool is_far_origin = name == "origin" && std::abs(components[i]) > 1;
-      round(components[i], type.names[i] != "radius" && !is_far_origin);
+      // A zero for a large coordinate would take the case away from what it is about, or make a short move a long one.
+      round(components[i], type.names[i] != "radius" && !(std::abs(components[i]) > 1));
     }
   }
 

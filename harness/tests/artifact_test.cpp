@@ -52,10 +52,13 @@ Cause cause_of_impacts(const ImpactOut& a, const ImpactOut& b) {
 }
 
 TEST_CASE("each fault is caught, shrunk and named, and its artifact replays from the file alone") {
-  const std::vector<std::pair<std::string, std::string>> faults{
-      {"reverse-leaf-order", "polygons backwards"},        {"decimal-round-trip", "decimal digits"},
-      {"renormalize-planes", "length of their normal"},    {"swap-children", "children of each node"},
-      {"negative-child-first", "planes are turned round"}, {"drop-solid-marks", "no leaf is solid"}};
+  const std::vector<std::pair<std::string, std::string>> faults{{"reverse-leaf-order", "polygons backwards"},
+                                                                {"decimal-round-trip", "decimal digits"},
+                                                                {"renormalize-planes", "length of their normal"},
+                                                                {"swap-children", "children of each node"},
+                                                                {"negative-child-first", "planes are turned round"},
+                                                                {"drop-solid-marks", "no leaf is solid"},
+                                                                {"door-ajar", "posed ajar"}};
   const ScratchFolder folder;
   for (const auto& fault : faults) {
     CAPTURE(fault.first);
@@ -84,6 +87,13 @@ TEST_CASE("a fault in the order of loading is caught, and survives the crop") {
   const ScratchFolder folder;
   const Replay again = replay({folder.write("artifact.json", to_json(result.artifacts.at(0)))});
   CHECK(says(again.explanation.looks_like, "visible cells are sorted"));
+}
+
+TEST_CASE("the order of visible cells shows on the town too") {
+  for (const Artifact& artifact : artifacts_of(sweep_of(built_in("fault:sorted-visible-cells"), "all", 100'000))) {
+    CHECK(artifact.reproduces);
+    CHECK(says(artifact.explanation.looks_like, "visible cells are sorted"));
+  }
 }
 
 TEST_CASE("a tie is told by the tree's order") {
@@ -208,14 +218,27 @@ TEST_CASE("removing runs leaves exactly the items that are needed") {
   }
 }
 
-TEST_CASE("an input shrinks to round numbers, without a zero size") {
+TEST_CASE("an input shrinks to round numbers nearby, without a zero size") {
   const Op& op = op_named("hits_solid");
   const HitsSolidIn start{{}, {{1.2345F, -7.77F, 0.31F}, 0.4321F}, true};
   Value input(*op.input, &start);
   const auto& in = *static_cast<const HitsSolidIn*>(input.get());
   CHECK(reduce_input(input, [&] { return in.sphere.center.x > 1.21F; }));
-  const HitsSolidIn expected{{}, {{1.23F, 0, 0}, 0.4F}, false};
+  const HitsSolidIn expected{{}, {{1.23F, -8, 0}, 0.4F}, false};
   CHECK(same_bits(*op.input, &in, &expected));
+}
+
+TEST_CASE("a step that shrinks keeps its start") {
+  FindCollisionsIn start;
+  start.path.num_sphere = 1;
+  start.path.local_space_sphere[kFoot] = {{5.1F, 0, 0}, 1};
+  start.path.local_space_curr_center[kFoot] = {5.9F, 0, 0};
+  start.path.global_curr_center[kFoot] = {70, 0, 0};
+  Value input(*op_named("find_collisions").input, &start);
+  const Path& path = static_cast<const FindCollisionsIn*>(input.get())->path;
+  CHECK(reduce_input(input, [&] { return path.local_space_sphere[kFoot].radius > 0; }));
+  CHECK(path.local_space_curr_center[kFoot].x == 6);
+  CHECK(path.global_curr_center[kFoot].x == 0);  // No sphere goes with it.
 }
 
 TEST_CASE("shrinking an unshrunk artifact gives what the sweep gives") {

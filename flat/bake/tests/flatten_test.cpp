@@ -161,13 +161,14 @@ TEST_CASE("odd floats keep their bits") {
 }
 
 TEST_CASE("every fault spoils a world, and leaves it loadable") {
-  world::World town = *world::town()->whole();
-  for (CellRecord& cell : town.cells) std::ranges::reverse(cell.visible);  // The town's own lists are sorted.
+  const world::World town = *world::town()->whole();
   const auto source = world::source_of(town);
   for (const bake::Fault& fault : bake::faults()) {
     INFO(std::string(fault.name));
     const auto spoiled = bake::flatten_on_demand(source, &fault);
-    CHECK(differences(town, *spoiled) > 0);
+    const bool records_differ =
+        records_of(*flat::open_storage(spoiled), *source) != records_of(*oracle::open_storage(source), *source);
+    CHECK((differences(town, *spoiled) > 0 || records_differ));
     CHECK(open_atlas(flat::open_storage(spoiled), {})->landblock(LandblockId{0xA9B4}));
   }
 }
