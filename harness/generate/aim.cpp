@@ -20,10 +20,6 @@ float draw_height(Rng& rng, float reach) {
   return rng.one_in(4) ? -clearance : clearance;
 }
 
-Vec at_height(const Plane& plane, Vec point, float height) {
-  return point + (plane.normal * (height - plane_distance(plane, point)));
-}
-
 Aim aim_at_rim(Rng& rng, const Polygon& polygon, float radius) {
   const Vec normal = polygon.plane.normal;
   const std::size_t i = rng.below(polygon.vertices.size());
@@ -44,6 +40,10 @@ Aim aim_at_rim(Rng& rng, const Polygon& polygon, float radius) {
 }
 
 }  // namespace
+
+Vec at_height(const Plane& plane, Vec point, float height) {
+  return point + (plane.normal * (height - plane_distance(plane, point)));
+}
 
 Vec point_on(Rng& rng, const Polygon& polygon) {
   const std::size_t i = rng.below(polygon.vertices.size());

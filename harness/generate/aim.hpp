@@ -12,6 +12,9 @@ struct Aim {
   Vec normal;
 };
 
+/// `point`, moved along the plane's normal to `height` above it.
+[[nodiscard]] Vec at_height(const Plane& plane, Vec point, float height);
+
 /// A corner of the polygon, a point of an edge, or one inside.
 [[nodiscard]] Vec point_on(Rng& rng, const Polygon& polygon);
 

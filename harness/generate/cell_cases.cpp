@@ -33,6 +33,11 @@ Position draw_border_position(Context& c, float reach) {
   return c.locate(cell, point, 0);
 }
 
+/// An id that is neither a land cell's nor a room's.
+CellId draw_no_cell(Context& c) {
+  return cell_in(c.place().id, ShortCellId{c.rng.pick<std::uint16_t>({0, 0x41, 0xFF})});
+}
+
 void land_cell_case(Context& c, CellIn& in) { in.cell = land_cell_id(c.place().id, c.rng.below(kLandCells)); }
 
 void contents_case(Context& c, CellIn& in) { in.cell = c.feature().cell; }
@@ -64,7 +69,7 @@ void cell_list_case(Context& c, CellListIn& in) {
   Rng& rng = c.rng;
   const float radius = draw_radius(rng);
   const Position position = draw_border_position(c, radius + rng.pick({0.0F, kEpsilon, CellTree::kSphereMargin}));
-  in.cell = c.perhaps_missing(position.cell);
+  in.cell = rng.one_in(64) ? draw_no_cell(c) : c.perhaps_missing(position.cell);
   in.spheres.push_back({position.origin, radius});
   for (int more = rng.pick({0, 0, 1, 1, 3}); more > 0; --more) {
     in.spheres.push_back({position.origin + draw_direction(rng), draw_radius(rng)});
@@ -84,8 +89,7 @@ void adjust_position_case(Context& c, AdjustPositionIn& in) {
   in.position.orientation = draw_orientation(c.rng);
   in.point = {0, c.rng.pick({0.0F, 0.0F, 0.2F}), c.rng.pick({0.0F, 0.475F, c.rng.unit()})};
   in.position.origin -= rotate(in.point, in.position.orientation);
-  if (c.rng.one_in(32))
-    in.position.cell = cell_in(c.place().id, ShortCellId{c.rng.pick<std::uint16_t>({0, 0x41, 0xFF})});
+  if (c.rng.one_in(32)) in.position.cell = draw_no_cell(c);
 }
 
 void update_cells_case(Context& c, UpdateCellsIn& in) {

@@ -29,6 +29,26 @@ std::optional<float> terrain_under(Scene& scene, CellId near, Vec point) {
   return as_land(*cell).terrain->terrain_height(outside.point);
 }
 
+/// A point on top of one of a model's solids, in its own space. Those of a part are those of its box, often at the rim.
+Vec draw_summit(Rng& rng, const Model& model) {
+  const SetupRecord& setup = model.setup;
+  if (model.has_tree()) {
+    const std::size_t part = rng.below(model.shapes.size());
+    const Box& box = model.shapes[part]->box;
+    Vec point = point_in(rng, box);
+    point.z = box.max.z;
+    if (rng.one_in(2)) point.x = rng.pick({box.min.x, box.max.x});
+    return is_shape(setup.id) ? point : local_to_global(setup.part_frames[part], point);
+  }
+  if (!setup.cylinders.empty()) {
+    const Cylinder& cylinder = rng.pick(setup.cylinders);
+    return cylinder.base + (kUp * cylinder.height);
+  }
+  if (setup.spheres.empty()) return {};
+  const Sphere& sphere = rng.pick(setup.spheres);
+  return sphere.center + (kUp * sphere.radius);
+}
+
 }  // namespace
 
 Feature Context::terrain_feature() {
@@ -45,6 +65,15 @@ Feature Context::terrain_feature() {
     if (landblock_of(feature.cell) != place().id) feature.cell = cell;
   }
   return feature;
+}
+
+Feature Context::steep_terrain() {
+  constexpr int kOthers = 5;
+  Feature steepest = terrain_feature();
+  for (int i = 0; i < kOthers; ++i) {
+    if (const Feature other = terrain_feature(); other.normal.z < steepest.normal.z) steepest = other;
+  }
+  return steepest;
 }
 
 Feature Context::obstacle_side() {
@@ -172,6 +201,29 @@ void Context::draw_objects(const Standing& standing, ObjectId mover, std::vector
     origin.z += rng.pick({0.0F, 0.0F, rng.uniform(-1.5F, 1.5F)});
     objects.push_back(draw_object(ObjectId{raw(kFirstObjectId) + i}, standing.position.cell, origin));
     objects.back().target_id = rng.pick({ObjectId::none, ObjectId::none, mover, kFirstObjectId});
+  }
+}
+
+ObjectSpec Context::draw_heaped(ObjectId id, const Position& summit) {
+  ObjectSpec object = draw_object(id, summit.cell, summit.origin);
+  if (!object.state.has(ObjectFlag::has_physics_bsp)) object = draw_object(id, summit.cell, summit.origin);
+  if (!rng.one_in(4)) {
+    object.kind = ObjectKind::thing;
+    object.state.clear(ObjectFlag::ethereal);
+    object.state.clear(ObjectFlag::missile);
+  }
+  Position& position = object.position;
+  position.origin -= rotate(draw_summit(rng, engine.scene().model(object.setup)) * object.scale, position.orientation);
+  return object;
+}
+
+void Context::draw_heap(const Position& perch, std::vector<ObjectSpec>& objects) {
+  objects.assign({draw_heaped(kFirstObjectId, perch)});
+  const std::uint32_t count = rng.pick({2U, 3U, 5U});
+  for (std::uint32_t i = 1; i < count; ++i) {
+    const float highest = rng.pick({0.4F, 3.0F});
+    const Vec aside{rng.uniform(-1.5F, 1.5F), rng.uniform(-1.5F, 1.5F), rng.uniform(-0.8F, highest)};
+    objects.push_back(draw_heaped(ObjectId{raw(kFirstObjectId) + i}, {perch.cell, perch.origin + aside}));
   }
 }
 

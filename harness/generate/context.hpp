@@ -30,11 +30,15 @@ struct Context {
   Engine& engine;
   const Stage& stage;
   Crowd& crowd;
+  bool wants_boundary = false;  ///< A recipe sets it to have a boundary sought near the case that it has just drawn.
 
   [[nodiscard]] const Neighbourhood& place() const { return *stage.place; }
 
   /// A point of the terrain, often on a seam, an edge or a diagonal, and often where it is steep or wet.
   [[nodiscard]] Feature terrain_feature();
+
+  /// The steepest of a few such points.
+  [[nodiscard]] Feature steep_terrain();
 
   /// A point on the side of one of the place's spheres and cylinders, of which it must have some.
   [[nodiscard]] Feature obstacle_side();
@@ -63,6 +67,13 @@ struct Context {
 
   /// Overwrites `objects` with none, or a few that are in the way of the mover with the id `mover`.
   void draw_objects(const Standing& standing, ObjectId mover, std::vector<ObjectSpec>& objects);
+
+  /// An object with a point of its top at `summit`. Most have a tree, and most block every mover.
+  [[nodiscard]] ObjectSpec draw_heaped(ObjectId id, const Position& summit);
+
+  /// Overwrites `objects` with a heap: one whose top is at `perch`, and some that stick out of the ground and hang in
+  /// the air around it. There one step meets polygons, obstacles and terrain together. The stage must have props.
+  void draw_heap(const Position& perch, std::vector<ObjectSpec>& objects);
 };
 
 }  // namespace samestep::generate

@@ -8,6 +8,8 @@ namespace samestep::generate {
 namespace {
 
 constexpr float kFallPerMove = 0.15F;
+constexpr std::size_t kHeapOdds = 5;
+constexpr float kMostRadii = 8;  // The length of an ordinary move.
 
 bool walks(Role role) { return role == Role::player || role == Role::remote; }
 
@@ -110,8 +112,66 @@ Mover draw_mover(Rng& rng, Role role, float radius) {
   return mover;
 }
 
+void vary_move(Context& context, TransitionIn& move) {
+  Rng& rng = context.rng;
+  const float radius = foot_radius(move.spheres, move.scale);
+  const Vec nudge = rng.in_cube(rng.pick({0.01F, 0.05F, 0.3F, 1.0F}));
+  const Vec whole = get_offset(move.begin_pos, move.end_pos);
+  switch (rng.below(move.objects.empty() ? 6 : 10)) {
+    case 0: move.end_pos.origin += nudge; return;
+    case 1:
+      move.begin_pos.origin += nudge;
+      move.end_pos.origin += nudge;
+      if (rng.one_in(2)) return;
+      for (ObjectSpec& object : move.objects) object.position.origin += nudge;
+      return;
+    case 2:  // One more step of the same length.
+      if (length(whole) < kMostRadii * radius)
+        move.end_pos.origin += whole / std::max(std::ceil(length(whole) / radius), 1.0F);
+      return;
+    case 3: {
+      float& height = rng.one_in(3) ? move.mover.step_up_height : move.mover.step_down_height;
+      height = draw_length(rng, rng.pick({0.1F, 3.0F}));
+      return;
+    }
+    case 4: return unsettle(rng, move);
+    case 5:
+      if (move.spheres.empty()) return;
+      move.spheres[rng.below(move.spheres.size())].radius *= rng.uniform(0.8F, 1.25F);
+      return;
+    case 6: {
+      ObjectSpec& object = move.objects[rng.below(move.objects.size())];
+      object =
+          context.draw_heaped(object.id, {move.begin_pos.cell, move.begin_pos.origin + (whole * rng.unit()) + nudge});
+      return;
+    }
+    default: move.objects[rng.below(move.objects.size())].position.origin += nudge;
+  }
+}
+
 void Crowd::disperse() {
   for (Walker& walker : walkers_) walker.moves_left = 0;
+}
+
+void Crowd::perch(Context& context, Walker& walker) {
+  Rng& rng = context.rng;
+  TransitionIn& move = walker.move;
+  const float radius = foot_radius(move.spheres, move.scale);
+  if (!context.place().rough_land.empty() && rng.one_in(2)) {
+    const Feature slope = context.steep_terrain();
+    move.begin_pos = {slope.cell, slope.point, draw_heading(rng)};
+  } else {
+    move.begin_pos = context.place_near_feature(radius).position;
+  }
+  move.begin_pos.origin.z += rng.pick({0.0F, 0.03F, rng.unit()});
+  context.draw_heap(move.begin_pos, move.objects);
+  stand_on(move, move.begin_pos.cell, plane_through(move.begin_pos.origin, kUp), false);
+  if (rng.one_in(3)) move.mover.object_state.clear(ObjectFlag::gravity);
+  if (rng.one_in(4)) move.mover.state.clear(MoverFlag::on_walkable);
+  if (rng.one_in(4)) unsettle(rng, move);
+  walker.course = draw_level_direction(rng);
+  walker.climb = 0;
+  walker.moves_left = rng.between(1, 4);
 }
 
 void Crowd::enter(Context& context, Walker& walker) {
@@ -123,6 +183,9 @@ void Crowd::enter(Context& context, Walker& walker) {
   move.scale = rng.one_in(4) ? draw_scale(rng) : 1;
   const float radius = foot_radius(move.spheres, move.scale);
   move.mover = draw_mover(rng, walker.role, radius);
+
+  walker.is_on_heap = walks(walker.role) && !context.stage.props.empty() && rng.one_in(kHeapOdds);
+  if (walker.is_on_heap) return perch(context, walker);
 
   const bool stands = walks(walker.role) ? !rng.one_in(5) : rng.one_in(8);
   const Standing standing =
@@ -160,8 +223,8 @@ Vec Crowd::next_offset(Rng& rng, Walker& walker) {
     const Vec turn = walks(walker.role) ? draw_level_direction(rng) : draw_direction(rng);
     walker.course = try_normalize(turn + (walker.course * rng.pick({0.0F, 1.5F}))).value_or(turn);
   }
-  const float radii =
-      rng.one_in(8) ? blurred(rng, rng.pick({1.0F, 2.0F})) : rng.uniform(0, walks(walker.role) ? 2.5F : 8);
+  const float radii = rng.one_in(8) ? blurred(rng, rng.pick({1.0F, 2.0F}))
+                                    : rng.uniform(0, walks(walker.role) && !walker.is_on_heap ? 2.5F : kMostRadii);
   const Vec offset = walker.course * (radius * radii);
   if (!walks(walker.role)) return offset;
 

@@ -27,6 +27,9 @@ void draw_spheres(Rng& rng, Role role, std::vector<Sphere>& spheres);
 /// A mover without contact, whose foot has this radius.
 [[nodiscard]] Mover draw_mover(Rng& rng, Role role, float radius);
 
+/// Changes one thing about a move: its path, its mover, its history or one of its objects.
+void vary_move(Context& context, TransitionIn& move);
+
 /// A few movers that take turns, so that one case is unlike the one before it.
 class Crowd {
  public:
@@ -49,8 +52,10 @@ class Crowd {
     Vec course;       ///< A unit vector.
     float climb = 0;  ///< The rise of its next move while it is in the air.
     int moves_left = 0;
+    bool is_on_heap = false;  ///< Then its moves are long, so that what one step leaves behind meets the next.
   };
 
+  static void perch(Context& context, Walker& walker);
   static void enter(Context& context, Walker& walker);
   [[nodiscard]] static Vec next_offset(Rng& rng, Walker& walker);
   [[nodiscard]] static Vec creep_from_axis(Context& context, Walker& walker);

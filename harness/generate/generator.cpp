@@ -1,7 +1,9 @@
 #include "harness/generate/generator.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "harness/candidates/built_in.hpp"
 #include "harness/generate/boundary.hpp"
 #include "harness/generate/recipe.hpp"
 #include "platform/error.hpp"
@@ -18,6 +20,19 @@ constexpr int kTriesToDraw = 8;
 
 /// In a large world so many blocks in a row share a landblock, since loading one takes longer than a block does.
 constexpr std::uint64_t kBlocksPerVisit = 8;
+
+/// Of the low ops, one block in so many is steered by `other_rules`, or it would find no boundary in the code behind
+/// them.
+constexpr std::uint64_t kBlocksPerOther = 4;
+
+/// Those of `original` that need no second copy of the world.
+Rules other_rules() {
+  const Rules original = parse_rules("original");
+  return {original.bits & ~loading_rules(original).bits};
+}
+
+/// How many variations in a row may fail to raise the reach of a case's leftovers. The higher, the rarer.
+int patience_for(int reach) { return 32 + (8 * reach); }
 
 /// Null for an op whose input is drawn by its type alone.
 const Recipe* recipe_of(const Op& op) {
@@ -60,10 +75,12 @@ struct Generator::State {
   };
 
   State(const OpenWorld& world, const std::vector<LandblockId>& landblocks)
-      : engine(world.graph(), {}), survey(world.shared_source(), engine.scene(), landblocks), probe(engine) {}
+      : engine(world.graph(), {}),
+        other_engine(world.graph(), other_rules()),
+        survey(world.shared_source(), engine.scene(), landblocks) {}
 
-  /// Draws until the graph does not refuse the case.
-  void add_drawn(Context& context, const Op& op, const Recipe* recipe, Values& inputs, std::size_t index) {
+  /// Draws until the graph does not refuse the case. Gives the reach of its leftovers, if it can be varied.
+  int add_drawn(Context& context, const Op& op, const Recipe* recipe, Values& inputs, std::size_t index) {
     void* in = inputs[index];
     for (int attempt = 0; attempt < kTriesToDraw; ++attempt) {
       recipe != nullptr ? recipe->draw(context, in) : draw_any(context.rng, *op.input, in);
@@ -71,18 +88,36 @@ struct Generator::State {
       if (is_wild) tweaker.make_wild(context.rng, *op.input, in, op.layer >= Layer::placements);
       const std::optional<Signature> signature = probe.run(in);
       if (!signature) continue;
-      if (is_wild) return;
+      if (is_wild) return 0;
       if (recipe != nullptr && recipe->follow != nullptr) recipe->follow(context, probe.output());
       latest = {index, *signature};
       if (probe.was_novel()) seeds.push_back(latest);
-      return;
+      return recipe != nullptr && recipe->vary != nullptr ? probe.leftovers().reach() : 0;
     }
+    return 0;
+  }
+
+  /// Varies the case before `index`, and goes on from each variation whose leftovers reach no less far. It adds those
+  /// in which they reach further, and some of the others. Gives the index after them.
+  std::size_t add_variations(Context& context, const Recipe& recipe, Values& inputs, std::size_t index, int reach) {
+    const Type& type = inputs.type();
+    Value best(type, inputs[index - 1]);
+    for (int tries_left = patience_for(reach); tries_left > 0 && index < inputs.size(); --tries_left) {
+      type.assign(inputs[index], best.get());
+      recipe.vary(context, inputs[index]);
+      const int found = probe.run(inputs[index]) ? probe.leftovers().reach() : 0;
+      if (found < reach) continue;
+      type.assign(best.get(), inputs[index]);
+      if (found > reach) tries_left = patience_for(found);
+      if (found > reach || context.rng.one_in(4)) ++index;
+      reach = found;
+    }
+    return index;
   }
 
   /// Adds the two sides of a boundary near an earlier case, and at times closer pairs, as far as there is room.
   /// Gives the index after them.
-  std::size_t add_boundaries(Rng& rng, const Type& type, Values& inputs, std::size_t index) {
-    Seed seed = rng.one_in(2) ? latest : rng.pick(seeds);
+  std::size_t add_boundaries(Rng& rng, const Type& type, Values& inputs, std::size_t index, Seed seed) {
     for (bool is_close = false; index < inputs.size() && !(is_close && rng.one_in(2)); is_close = true) {
       type.assign(inputs[index], inputs[seed.index]);
       const auto boundary = tweaker.find_boundary(rng, probe, type, inputs[index], seed.signature, is_close);
@@ -99,6 +134,7 @@ struct Generator::State {
   }
 
   Engine engine;
+  Engine other_engine;
   Survey survey;
   Probe probe;
   Tweaker tweaker;
@@ -131,14 +167,21 @@ void Generator::make_block(const Op& op, std::uint64_t seed, std::uint64_t block
   Context context{Rng{seed, block, key_of(op.name)}, state.engine, stage, state.crowd};
   state.engine.scene().clear_objects();
   state.crowd.disperse();
-  state.probe.start(op);
+  const bool is_other = op.layer <= Layer::trees && block % kBlocksPerOther == kBlocksPerOther - 1;
+  bound_memory(state.other_engine.scene());
+  state.probe.start(op, is_other ? state.other_engine : state.engine);
   state.seeds.clear();
 
   for (std::size_t made = 0; made < inputs.size();) {
     if (budget.boundary_odds > 0 && !state.seeds.empty() && context.rng.one_in(budget.boundary_odds)) {
-      made = state.add_boundaries(context.rng, *op.input, inputs, made);
+      const State::Seed from = context.rng.one_in(2) ? state.latest : context.rng.pick(state.seeds);
+      made = state.add_boundaries(context.rng, *op.input, inputs, made, from);
     } else {
-      state.add_drawn(context, op, recipe, inputs, made++);
+      const int reach = state.add_drawn(context, op, recipe, inputs, made++);
+      if (reach > 0) made = state.add_variations(context, *recipe, inputs, made, reach);
+      if (std::exchange(context.wants_boundary, false) && !state.seeds.empty()) {
+        made = state.add_boundaries(context.rng, *op.input, inputs, made, state.latest);
+      }
     }
   }
 }

@@ -7,6 +7,7 @@ namespace {
 
 constexpr float kTopSpeed = 50;
 constexpr float kTooLargeToSearch = 4;  // A radius.
+constexpr float kHighInTheAir = 60;
 
 void transition_case(Context& c, TransitionIn& in) { in = c.crowd.next_move(c); }
 
@@ -35,7 +36,48 @@ bool draw_speck(Context& c, PlacementIn& in) {
   return true;
 }
 
+/// A sphere that just holds one of a model's solids, or its foot if that is a cylinder.
+Sphere draw_bound(Rng& rng, const Model& model) {
+  const SetupRecord& setup = model.setup;
+  if (model.has_tree()) {
+    const std::size_t part = rng.below(model.shapes.size());
+    const Sphere& bound = model.shapes[part]->bound;
+    return is_shape(setup.id) ? bound : Sphere{local_to_global(setup.part_frames[part], bound.center), bound.radius};
+  }
+  if (setup.cylinders.empty()) return setup.spheres.empty() ? Sphere{} : rng.pick(setup.spheres);
+  const Cylinder& cylinder = rng.pick(setup.cylinders);
+  return {cylinder.base, cylinder.radius};
+}
+
+/// A mover and one object, each anything from a speck to a giant, that just reach each other high in the air. Whatever
+/// passes over far objects rests on margins, which only such sizes use up.
+void draw_odd_pair(Context& c, PlacementIn& in) {
+  Rng& rng = c.rng;
+  const Feature ground = c.terrain_feature();
+  const bool are_specks = rng.one_in(3);
+  const float radius = are_specks ? kEpsilon / 16 : rng.pick({0.01F, 0.5F, 0.5F, 50.0F});
+  ObjectSpec object = c.draw_heaped(kFirstObjectId, {ground.cell, ground.point + (kUp * kHighInTheAir)});
+  object.scale = are_specks ? kEpsilon / 16 : rng.pick({1.0F, 100.0F, 100.0F});
+  Quat& turn = object.position.orientation;
+  turn = quat_normalize({rng.uniform(-1, 1), rng.uniform(-1, 1), rng.uniform(-1, 1), 1});
+  turn = turn / rng.pick({1.0F, 0.99955F, 1.00045F, 1.00045F, 1.3F});  // Unless it is a unit, it stretches the object.
+
+  const Sphere bound = scaled(draw_bound(rng, c.engine.scene().model(object.setup)), object.scale);
+  const float reach = radius + bound.radius;
+  const Vec way = reach < kCellSide ? draw_direction(rng) : kUp;
+  const float apart = are_specks ? kEpsilon * rng.unit() : reach * rng.uniform(0.9998F, 1.001F);
+  const Vec center = local_to_global(object.position.frame(), bound.center) + (way * apart);
+  in.mover = {draw_mover_id(rng, Role::player), kDefaultObjectState};
+  in.spheres.assign({{{}, radius}});
+  in.scale = 1;
+  in.position = {object.position.cell, center};
+  in.slide = false;
+  in.objects.assign({object});
+  c.wants_boundary = object.state.has(ObjectFlag::has_physics_bsp);
+}
+
 void placement_case(Context& c, PlacementIn& in) {
+  if (c.rng.one_in(4) && !c.stage.props.empty()) return draw_odd_pair(c, in);
   if (c.rng.one_in(32) && !c.place().obstacles.empty() && draw_speck(c, in)) return;
   const Role role = draw_role(c.rng);
   draw_spheres(c.rng, role, in.spheres);
@@ -162,9 +204,10 @@ void trajectory_case(Context& c, TrajectoryIn& in) {
 std::vector<Recipe> move_recipes() {
   Recipe transition = recipe({Need::land, {128, 150}, 40}, transition_case);
   transition.follow = [](Context& c, const void* out) { c.crowd.follow(*static_cast<const MoveOut*>(out)); };
+  transition.vary = [](Context& c, void* in) { vary_move(c, *static_cast<TransitionIn*>(in)); };
   return {
       transition,
-      recipe({Need::land, {64, 10}, 64}, placement_case),
+      recipe({Need::land, {64, 14}, 64}, placement_case),
       recipe({Need::land_and_model, {32, 2}, 64}, enter_world_case),
       recipe({Need::land_and_model, {32, 2}, 64}, set_position_case),
       recipe({Need::land_and_model, {16, 3}, 64}, trajectory_case),

@@ -23,7 +23,8 @@ std::uint64_t code_of(const Returned& result) {
 
 }  // namespace
 
-void Probe::start(const Op& op) {
+void Probe::start(const Op& op, Engine& engine) {
+  engine_ = &engine;
   op_ = &op;
   output_ = &outputs_.try_emplace(op.output, *op.output).first->second;
   seen_ = {};
@@ -32,14 +33,15 @@ void Probe::start(const Op& op) {
 std::optional<Signature> Probe::run(const void* in) {
   signature_ = choices_ = last_event_ = 0;
   was_novel_ = false;
+  leftovers_ = {};
   bool is_refused = false;
-  engine_.set_tracer(this);
+  engine_->set_tracer(this);
   try {
-    op_->run(engine_, in, output_->get());
+    op_->run(*engine_, in, output_->get());
   } catch (const Refusal&) {
     is_refused = true;
   }
-  engine_.set_tracer(nullptr);
+  engine_->set_tracer(nullptr);
   if (is_refused) return std::nullopt;
 
   note_output(*op_->output, output_->get());
@@ -47,9 +49,13 @@ std::optional<Signature> Probe::run(const void* in) {
   return mix(signature_, choices_);
 }
 
-void Probe::enter(const Call& call, const Transition& /*t*/) { note_event(64U + raw(call.step)); }
+void Probe::enter(const Call& call, const Transition& t) {
+  leftovers_.enter(call, t);
+  note_event(64U + raw(call.step));
+}
 
 void Probe::leave(const Returned& result, const Transition& t) {
+  leftovers_.leave(result, t);
   note_event(code_of(result) + (t.contact.contact_plane_valid ? 128U : 0U));
 }
 

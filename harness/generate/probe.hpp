@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/scene/engine.hpp"
+#include "harness/generate/leftovers.hpp"
 #include "harness/ops/op.hpp"
 #include "harness/schema/values.hpp"
 
@@ -15,16 +16,16 @@ using Signature = std::uint64_t;
 
 class Probe final : private Tracer {
  public:
-  explicit Probe(Engine& engine) : engine_(engine) {}
-
-  /// Turns to an op, and forgets what was seen so far.
-  void start(const Op& op);
+  /// Turns to an op and an engine, and forgets what was seen so far.
+  void start(const Op& op, Engine& engine);
 
   /// A hash of the case's inner calls and of the discrete fields of its output. None if it is refused.
   [[nodiscard]] std::optional<Signature> run(const void* in);
 
-  /// Of the last run, as is the next.
+  /// Of the last run, as are the next two.
   [[nodiscard]] const void* output() const { return output_->get(); }
+
+  [[nodiscard]] const Leftovers& leftovers() const { return leftovers_; }
 
   /// Whether it had an outcome, or made one call after another, as no run since `start` had.
   [[nodiscard]] bool was_novel() const { return was_novel_; }
@@ -36,7 +37,7 @@ class Probe final : private Tracer {
   void note_output(const Type& type, const void* value);
   void note_sight(std::uint64_t sight);
 
-  Engine& engine_;
+  Engine* engine_ = nullptr;
   const Op* op_ = nullptr;
   std::map<const Type*, Value> outputs_;
   Value* output_ = nullptr;
@@ -46,6 +47,7 @@ class Probe final : private Tracer {
   std::uint64_t last_event_ = 0;
   std::array<bool, 4096> seen_{};
   bool was_novel_ = false;
+  Leftovers leftovers_;
 };
 
 }  // namespace samestep::generate

@@ -26,6 +26,9 @@ struct Recipe {
 
   /// If set, it is shown the graph's answer to each case that was drawn.
   void (*follow)(Context&, const void* out) = nullptr;
+
+  /// If set, it makes small changes to a case that has `Leftovers`, in search of one where they reach further.
+  void (*vary)(Context&, void* in) = nullptr;
 };
 
 /// `draw` is handed an input whose fields are at their defaults.

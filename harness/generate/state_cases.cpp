@@ -8,6 +8,8 @@ namespace samestep::generate {
 namespace {
 
 constexpr CellId kSomeCell{0xA9B40021};
+constexpr int kTriesToApproach = 24;
+constexpr int kTriesToWedge = 4;
 
 /// The parts of a state op's input.
 struct State {
@@ -46,6 +48,14 @@ void draw_mode(Rng& rng, const State& state) {
   path.hits_interior_cell = rng.one_in(2);
   path.neg_poly_hit = rng.one_in(8);
   path.neg_step_up = rng.one_in(4);
+}
+
+/// Makes it a camera in mid-air, which is the only mover that searches for its point of impact.
+void make_camera(const State& state) {
+  Path& path = state.path;
+  path.insert_type = InsertType::transition;
+  path.obstruction_ethereal = path.check_walkable = path.step_down = path.collide = false;
+  state.mover.state = flags(MoverFlag::is_viewer, MoverFlag::path_clipped, MoverFlag::perfect_clip);
 }
 
 void draw_contact(Rng& rng, const State& state) {
@@ -204,8 +214,27 @@ Crossing draw_crossing(Rng& rng, float limit, float longest) {
   return {limit - (step * rng.pick({0.0F, rng.unit(), rng.unit()})), step};
 }
 
+/// A cylinder at the origin and a step into it. All lengths are 0, 1, 2 or 4 of one unit across and of another upwards,
+/// so the arithmetic is exact and one case can have several ties.
+void draw_on_lattice(Rng& rng, CylinderObstacleIn& in) {
+  const float across = rng.pick({0.25F, 1.0F});
+  const float upward = rng.pick({across, kEpsilon});
+  const auto some = [&](float unit) { return unit * rng.pick({0.0F, 1.0F, 1.0F, 2.0F, 4.0F}); };
+  const auto some_way = [&](float unit) { return either_sign(rng, some(unit)); };
+  in.scale = 1;
+  in.position = {kSomeCell};
+  in.cylinder = {{}, some(across), some(upward)};
+  const float radius = some(upward);
+  const float aside = rng.one_in(2) ? 0 : some_way(in.cylinder.radius / 4);
+  const Vec end{aside, 0, in.cylinder.height * rng.pick({0.0F, 0.5F, 1.0F})};
+  const Vec step{some_way(across), rng.one_in(2) ? 0 : some_way(across), some_way(upward)};
+  draw_state(rng, State(in), kSomeCell, {end, radius}, step);
+  if (rng.one_in(2)) make_camera(State(in));
+}
+
 void cylinder_obstacle_case(Context& c, CylinderObstacleIn& in) {
   Rng& rng = c.rng;
+  if (rng.one_in(8)) return draw_on_lattice(rng, in);
   in.scale = draw_scale(rng);
   in.cylinder = {rng.in_cube(rng.pick({0.0F, 1.0F})), draw_radius(rng), rng.pick({0.25F, 1.0F, rng.uniform(0, 3)})};
   const bool is_speck = rng.one_in(12);
@@ -243,20 +272,97 @@ void terrain_state_case(Context& c, TerrainStateIn& in) {
   if (rng.one_in(2)) in.path.begin_pos->cell = cell_in(c.place().id, ShortCellId::first_room);
 }
 
+/// A move in a tree's own space.
+struct Approach {
+  Vec start;
+  Aim end;
+};
+
+/// From one polygon to another, through whatever lies between. Many start a radius from the plane that they end at.
+Approach draw_traverse(Rng& rng, const Geometry& geometry, float radius) {
+  const bool is_tied = rng.one_in(2);
+  for (int tries = 1;; ++tries) {
+    const Polygon& origin = rng.pick(geometry.polygons);
+    const Polygon& goal = rng.pick(geometry.polygons);
+    Vec start = aim_at(rng, origin, radius).sphere.center;
+    if (is_tied) start = at_height(goal.plane, start, either_sign(rng, radius));
+    if (tries == kTriesToApproach || !is_tied || polygon_hits_sphere(origin, {start, radius})) {
+      return {start, aim_at(rng, goal, radius)};
+    }
+  }
+}
+
+/// From resting on a polygon, along it and `depth` into it.
+Approach draw_skim(Rng& rng, const Polygon& polygon, float radius, float depth) {
+  const Vec normal = polygon.plane.normal;
+  const Vec from = point_on(rng, polygon);
+  Vec start = from + (normal * blurred(rng, radius));
+  Vec movement = (rng.one_in(4) ? Vec{} : point_on(rng, polygon) - from) - (normal * depth);
+
+  // Along an axis on which it starts at zero, it can sink by `depth` to the last bit.
+  const Vec axis = rng.pick<Vec>({{1, 0, 0}, {0, 1, 0}, kUp});
+  const float slant = dot(axis, normal);
+  if (std::abs(slant) > 0.1F && std::abs(slant) < 0.99F) {
+    start -= (axis - (normal * slant)) * (dot(start, axis) / (1 - (slant * slant)));
+    start -= axis * dot(start, axis);
+    movement = (cross(axis, normal) * rng.uniform(-1, 1)) - (axis * (depth / slant));
+  }
+  return {start, {{start + movement, radius}, normal}};
+}
+
+/// Such a move that is clear at first, and touches after sinking by only an epsilon. That takes luck in the rounding.
+Approach draw_least_skim(Rng& rng, const Geometry& geometry, float radius) {
+  for (int tries = 1;; ++tries) {
+    const Polygon& polygon = rng.pick(geometry.polygons);
+    const Approach skim = draw_skim(rng, polygon, radius, kEpsilon);
+    const bool is_clear = plane_distance(polygon.plane, skim.start) > skim.end.sphere.radius;
+    if (tries == kTriesToApproach || (is_clear && polygon_hits_sphere(polygon, skim.end.sphere))) return skim;
+  }
+}
+
+/// Resting on one polygon and pressed into another that leans towards it, so that getting out of either leads back
+/// into the other. None if a few tries find no such pair.
+std::optional<Approach> draw_wedge(Rng& rng, const Geometry& geometry, float radius) {
+  const float root = rng.unit();
+  const float depth = radius * ((root * root) * (root * root));
+  for (int tries = 0; tries < kTriesToWedge; ++tries) {
+    const Polygon& first = rng.pick(geometry.polygons);
+    const Vec start = point_on(rng, first) + (first.plane.normal * radius);
+    for (const Polygon& second : geometry.polygons) {
+      const float lean = dot(first.plane.normal, second.plane.normal);
+      if (lean > -0.3F || lean < -0.99F) continue;
+      const Vec inwards = (second.plane.normal - (first.plane.normal * lean)) / (1 - (lean * lean));
+      const Vec end = start + (inwards * ((radius - depth) - plane_distance(second.plane, start)));
+      if (polygon_hits_sphere(second, {end, radius}) && polygon_hits_sphere(first, {end, radius + depth})) {
+        return Approach{start, {{end, radius}, second.plane.normal}};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+Approach draw_approach(Rng& rng, const Geometry& geometry, float radius) {
+  if (const std::optional<Approach> wedge = rng.one_in(2) ? draw_wedge(rng, geometry, radius) : std::nullopt)
+    return *wedge;
+  if (rng.one_in(2)) return draw_traverse(rng, geometry, radius);
+  if (!rng.one_in(3)) return draw_least_skim(rng, geometry, radius);
+  const float depth = draw_length(rng, radius);
+  return draw_skim(rng, rng.pick(geometry.polygons), radius, depth);
+}
+
 /// Puts a tree anywhere, so that the surface that is aimed at may be a floor, a slope or a wall. Gives its scale.
 float draw_tree_state(Context& c, const State& state, TreeId& tree) {
   Rng& rng = c.rng;
   const Piece& piece = *rng.pick(c.stage.trees);
-  Aim aim = aim_at(rng, *piece.geometry, draw_radius(rng));
+  const Geometry& geometry = *piece.geometry;
+  const float radius = draw_radius(rng);
+  std::optional<Approach> approach;
+  if (rng.one_in(4) && !geometry.polygons.empty()) approach = draw_approach(rng, geometry, radius);
+  const Aim aim = approach ? approach->end : aim_at(rng, geometry, radius);
   const Vec up = draw_up(rng, aim.normal, floor_z({}));
   Vec movement = rng.one_in(3) ? draw_drop(rng, aim, up) : draw_movement(rng, aim.normal, 2 * aim.sphere.radius);
   if (rng.one_in(24)) movement = draw_leap(rng, aim.normal);
-  if (rng.one_in(12) && !piece.geometry->polygons.empty()) {  // It rested on a polygon, and presses into it.
-    const Polygon& polygon = rng.pick(piece.geometry->polygons);
-    movement = polygon.plane.normal * -(rng.one_in(2) ? blurred(rng, kEpsilon) : draw_length(rng, aim.sphere.radius));
-    aim.sphere.center = point_on(rng, polygon) + movement;
-    aim.sphere.center += polygon.plane.normal * blurred(rng, aim.sphere.radius);
-  }
+  if (approach) movement = aim.sphere.center - approach->start;
   const float scale = draw_scale(rng);
   Position owner = draw_owner(rng);
   const Vec axis = cross(up, kUp);
@@ -266,7 +372,8 @@ float draw_tree_state(Context& c, const State& state, TreeId& tree) {
   const std::size_t aimed = draw_state(rng, state, owner.cell, sphere, rotate(movement * scale, owner.orientation));
   state.path.cache_local_space_sphere(owner, scale);
   state.path.local_space_sphere[aimed] = aim.sphere;
-  state.path.local_space_curr_center[aimed] = aim.sphere.center - movement;
+  state.path.local_space_curr_center[aimed] = approach ? approach->start : aim.sphere.center - movement;
+  if (approach && !rng.one_in(3)) make_camera(state);
   tree = piece.tree;
   return scale;
 }

@@ -7,6 +7,7 @@
 
 #include "harness/candidates/built_in.hpp"
 #include "harness/generate/numbers.hpp"
+#include "harness/generate/probe.hpp"
 #include "harness/ops/bodies.hpp"
 #include "harness/ops/trees.hpp"
 #include "harness/schema/diff.hpp"
@@ -101,7 +102,7 @@ TEST_CASE("the town's cases reach every outcome") {
   CHECK(count_of("collide_with_sphere", 2) == 4);
   CHECK(count_of("collide_with_cylinder", 2) == 4);
   CHECK(count_of("collide_with_terrain", 2) == 3);
-  CHECK(count_of("transition", 32) == 4 * 3);  // Each mover fails, hits and goes free.
+  CHECK(count_of("transition", 128) == 4 * 3);  // Each mover fails, hits and goes free.
 }
 
 TEST_CASE("the dispatcher is sent down every path, also from the middle of a move") {
@@ -139,6 +140,26 @@ TEST_CASE("many moves start from what earlier ones left") {
   CHECK(grounded > moves / 4);
   CHECK(sliding > moves / 10);
   CHECK(wedged > moves / 50);
+}
+
+TEST_CASE("a move with leftovers is followed by variations in which they reach further") {
+  Generator generator(town(), {});
+  Engine engine(town().graph(), {});
+  const Op& op = op_named("transition");
+  generate::Probe probe;
+  probe.start(op, engine);
+  std::size_t rises = 0;
+  for (std::uint64_t block = 0; block < 200 && rises < 3; ++block) {
+    const Values inputs = block_of(generator, op, block);
+    int before = 0;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      REQUIRE(probe.run(inputs[i]));
+      const int reach = probe.leftovers().reach();
+      rises += before > 0 && reach > before ? 1 : 0;
+      before = reach;
+    }
+  }
+  CHECK(rises >= 3);
 }
 
 TEST_CASE("bisection gives pairs that differ in one last bit and in their outcome") {
@@ -216,7 +237,8 @@ TEST_CASE("given landblocks, only their geometry is used") {
   for (std::uint64_t block = 0; block < 4; ++block) {
     const Values moves = block_of(generator, op_named("transition"), block, 32);
     for (std::size_t i = 0; i < moves.size(); ++i) {
-      CHECK(landblock_of(as<TransitionIn>(moves[i]).begin_pos.cell) == kDungeon);
+      const LandblockId start = landblock_of(as<TransitionIn>(moves[i]).begin_pos.cell);
+      CHECK((start == kDungeon || !town().source().landblock(start)));  // A few start in one that is missing.
     }
     const Values points = block_of(generator, op_named("point_in_cell_tree"), block, 32);
     for (std::size_t i = 0; i < points.size(); ++i)
