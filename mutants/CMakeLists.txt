@@ -27,17 +27,20 @@ samestep_copy(cover ${originals})
 target_compile_options(cover_sources PRIVATE -O0 --coverage)
 target_link_options(cover_copy PRIVATE --coverage)
 
-# What only reads assets has no faults, and is compiled as it stands. plant.py writes the rest before the build.
-set(faultless "/(core/movement/|flat/(assets|package|streaming|validate)\\.cpp)")
-list(FILTER originals INCLUDE REGEX ${faultless})
+# plant.py writes these before the build. Each layer is one unit, which halves the time to compile them.
 list(FILTER files EXCLUDE REGEX "^oracle/")
-list(TRANSFORM files PREPEND ${CMAKE_CURRENT_BINARY_DIR}/planted/)
-list(FILTER files EXCLUDE REGEX ${faultless})
-set_source_files_properties(${files} PROPERTIES GENERATED ON)
-# These ops are compiled again because some of what they call is inline.
-list(APPEND files ../harness/ops/arithmetic.cpp ../harness/ops/obstacles.cpp)
-set_source_files_properties(${files} PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/planted)
-samestep_copy(hunt ${files} ${originals})
+set(planted ${CMAKE_CURRENT_BINARY_DIR}/planted)
+foreach(file IN LISTS files)
+  string(REGEX MATCH "^[a-z]+" layer ${file})
+  set_source_files_properties(${planted}/${file} PROPERTIES GENERATED ON UNITY_GROUP ${layer})
+endforeach()
+list(TRANSFORM files PREPEND ${planted}/)
+# These ops are compiled again because some of what they call is inline. To be replaced, they must be objects of their own.
+set(ops ../harness/ops/arithmetic.cpp ../harness/ops/obstacles.cpp)
+set_source_files_properties(${ops} TARGET_DIRECTORY samestep_harness PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+samestep_copy(hunt ${files} ${ops})
+set_target_properties(hunt_sources PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_include_directories(hunt_sources BEFORE PRIVATE ${planted})
 # With assertions, a fault that reads an empty optional stops there every time.
 target_compile_definitions(hunt_sources PRIVATE _GLIBCXX_ASSERTIONS)
 target_compile_options(hunt_sources PRIVATE -O1 -w)

@@ -14,6 +14,7 @@ from mutants.plant import ROOT, is_under_test
 CASES = 1_000_000
 PRESETS = ("ace", "original", "openac")
 TARGET_PERCENT = 95
+REFERENCE_TRAVERSAL = ("oracle/dispatcher.cpp", "oracle/queries.cpp", "oracle/room.cpp")
 
 # Neither the traversals nor the transition call these. They are there for ops of their own, which the default sweep
 # leaves out.
@@ -35,7 +36,7 @@ def read_branches(folder: Path) -> dict[Branch, bool]:
         for file in unit["files"]:
             path = (folder.parent.parent.parent / file["file"]).resolve()
             name = path.relative_to(ROOT).as_posix() if path.is_relative_to(ROOT) else ""
-            if not name or not is_under_test(name.replace("oracle/", "flat/"), path.read_text(encoding="utf-8")):
+            if not name or not (is_under_test(name) or name in REFERENCE_TRAVERSAL):
                 continue
             for line in file["lines"]:
                 if line.get("function_name", "").startswith(MANGLED_NOT_CALLED):

@@ -1,8 +1,9 @@
 /// Sweeps many faults at once. Each block of cases is made and answered by the reference once, and then given to each
 /// living fault that could show in it. hunt.py runs this, and starts it again after a fault has crashed it.
 ///
-/// Usage: hunt WORLD RULES CASES FIRST_BLOCK SUSPECT...   or, to list the built-in faults and rules: hunt
+/// Usage: hunt WORLD RULES OPS CASES FIRST_BLOCK SUSPECT...   or, to list the built-in faults and rules: hunt
 ///
+/// OPS is as for `--ops`, or empty for all. They get the blocks that they would get in a sweep of all ops.
 /// A suspect is a mutant's number or a built-in implementation, with a "~" if it gets only a sample of the blocks.
 /// It prints these lines:
 ///   block INDEX OP COUNT
@@ -28,8 +29,8 @@ constexpr std::uint64_t kStepsOfGrace = 5'000'000;
 
 struct Suspect {
   std::string name;
-  std::size_t number = 0;  ///< 0 for a built-in implementation, which has a runner instead.
-  std::unique_ptr<Runner> runner;
+  std::size_t number = 0;          ///< 0 for a built-in implementation.
+  std::unique_ptr<Runner> runner;  ///< Its own, so that it inherits no scratch but what it left itself.
   std::set<const Op*> reached_by;
 };
 
@@ -55,11 +56,12 @@ class Hunt {
     for (const std::string name : suspects) {
       Suspect& suspect = living_.emplace_back(Suspect{name, std::strtoul(name.c_str(), nullptr, 10)});
       if (suspect.number >= mutants::kMaxMutants) throw std::runtime_error("there are too many mutants");
-      if (suspect.number == 0) suspect.runner = built_in(name.substr(0, name.find('~')))->start(world_);
+      suspect.runner =
+          suspect.number != 0 ? flat_->start(copied_world_) : built_in(name.substr(0, name.find('~')))->start(world_);
     }
   }
 
-  void run(std::uint64_t cases, std::uint64_t first_block) {
+  void run(const std::vector<const Op*>& chosen, std::uint64_t cases, std::uint64_t first_block) {
     std::vector<const Op*> ops;
     for (const Op& op : all_ops()) {
       if (generator_.can_make(op)) ops.push_back(&op);
@@ -68,7 +70,7 @@ class Hunt {
     for (std::uint64_t index = 0; !living_.empty(); ++index) {
       const std::optional<Block> block = plan.next();
       if (!block) return;
-      if (index < first_block) continue;
+      if (index < first_block || (!chosen.empty() && std::ranges::count(chosen, block->op) == 0)) continue;
       say("block " + std::to_string(index) + " " + std::string(block->op->name) + " " + std::to_string(block->count));
       run_block(*block);
     }
@@ -88,7 +90,7 @@ class Hunt {
     selector.step_limit = (4 * selector.steps) + kStepsOfGrace;
 
     for (Suspect& suspect : living_) {
-      const int near = suspect.runner ? mutants::reached | mutants::mattered : nearness[suspect.number];
+      const int near = suspect.number == 0 ? mutants::reached | mutants::mattered : nearness[suspect.number];
       if (near != 0 && suspect.reached_by.insert(&op).second) say("reached " + suspect.name);
       const bool is_due = !suspect.name.ends_with('~') || block.number % kBlocksPerSample == 0;
       if ((near & mutants::mattered) == 0 || !is_due) continue;
@@ -105,12 +107,7 @@ class Hunt {
     copy_.selector.chosen = suspect.number;
     copy_.selector.steps = 0;
     try {
-      if (suspect.runner) {
-        suspect.runner->run(op, inputs_, answers_);
-      } else {
-        // A new engine, so that it inherits no scratch from a run with another fault or with none.
-        flat_->start(copied_world_)->run(copy_.op_named(op.name), inputs_, answers_);
-      }
+      suspect.runner->run(suspect.number == 0 ? op : copy_.op_named(op.name), inputs_, answers_);
     } catch (const std::exception&) {
       return inputs_.size() - 1;
     }
@@ -149,12 +146,13 @@ class Hunt {
 
 int main(int count, char** values) try {
   const std::span<char*> arguments(values, static_cast<std::size_t>(count));
-  if (arguments.size() < 5) {
+  if (arguments.size() < 6) {
     for (const bake::Fault& fault : bake::faults()) say("fault:" + std::string(fault.name));
     for (const NamedRules& rule : named_rules()) say("flat@ace+" + std::string(rule.name));
     return 0;
   }
-  Hunt(arguments[1], arguments[2], arguments.subspan(5)).run(std::stoull(arguments[3]), std::stoull(arguments[4]));
+  Hunt(arguments[1], arguments[2], arguments.subspan(6))
+      .run(select_ops(arguments[3]), std::stoull(arguments[4]), std::stoull(arguments[5]));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "hunt: %s\n", error.what());
   return 2;

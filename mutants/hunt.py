@@ -26,7 +26,7 @@ class Sweep:
 # A fault goes on to the next sweep if it survives one. Code behind a rule runs only under a preset that has the rule.
 SWEEPS = (
     Sweep("", "ace", 2_000_000),
-    Sweep("", "original", 1_000_000),
+    Sweep("", "original", 2_000_000),
     Sweep("", "openac", 500_000),
     Sweep(AWKWARD_TOWN, "ace", 1_000_000),
 )
@@ -46,7 +46,7 @@ class Suspect:
     crashed: bool = False
 
 
-def hunt(program: Path, sweep: Sweep, living: dict[str, Suspect]) -> None:
+def hunt(program: Path, sweep: Sweep, ops: str, living: dict[str, Suspect]) -> None:
     """Runs one sweep, and takes those that it catches out of `living`."""
     world = sweep.world and str(awkward_town.write(program.parent))
     made: Counter[str] = Counter()  # Cases of each op before the present block.
@@ -59,7 +59,7 @@ def hunt(program: Path, sweep: Sweep, living: dict[str, Suspect]) -> None:
         return suspect
 
     while living:
-        command = [str(program), world, sweep.rules, str(sweep.cases), str(index), *living]
+        command = [str(program), world, sweep.rules, ops, str(sweep.cases), str(index), *living]
         trying = None
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as hunter:
             for line in hunter.stdout or ():
@@ -141,6 +141,7 @@ def main() -> None:
         "--sample", action="store_true", help=f"only one fault in {SAMPLE_ONE_IN}, always the same ones"
     )
     parser.add_argument("--only", default="", metavar="TEXT", help="only the faults with this in their name or file")
+    parser.add_argument("--ops", default="", metavar="A,B", help="only the cases of these ops or layers")
     options = parser.parse_args()
 
     suspects = [each for each in round_up(options.program) if options.only in f"{each.key}  {each.place}"]
@@ -155,7 +156,7 @@ def main() -> None:
     for sweep in SWEEPS:
         living = {each.name: each for each in suspects if not each.caught_by and (each.place or sweep.rules == "ace")}
         print(f"{len(living)} faults to catch in {sweep.world or 'the town'} under {sweep.rules}", file=sys.stderr)
-        hunt(options.program, sweep, living)
+        hunt(options.program, sweep, options.ops, living)
 
     print_each(suspects)
     print_summary(suspects)

@@ -13,7 +13,7 @@ COMPARISONS = frozenset(("<", "<=", ">", ">="))
 ASSIGNMENTS = frozenset(("=", "+=", "-=", "*=", "/="))
 AROUND_CONDITION = ASSIGNMENTS | {"&&", "||", "?", ":", ",", ";", "return", "else", "{"}
 AROUND_OPERAND = AROUND_CONDITION | COMPARISONS | {"==", "!=", "+", "-", "*", "/"}
-TOLERANCE = re.compile(r"k\w*(Epsilon|Slack|Margin)")
+TOLERANCE = re.compile(r"k\w*(Epsilon|Slack|Margin|ClearOfEdge)")
 CHILDREN = {"pos": "neg", "neg": "pos"}
 EXITS = ("return", "break", "continue")
 NO_EFFECT = frozenset((*EXITS, "if", "else", "for", "while", "do", "switch", "case", "default", "throw", "using"))

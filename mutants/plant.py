@@ -18,10 +18,15 @@ ROOT = Path(__file__).resolve().parent.parent
 MISTAKE = "real mistake"
 
 # The polygon tests, the transition, and what of the rest they decide by.
-CORE_UNDER_TEST = re.compile(r"core/(collide/|transition/|cells/(\w+_search|kernels)|math/(solids|plane))")
+CORE_UNDER_TEST = re.compile(r"core/(collide/|transition/|cells/(\w+_search|kernels|occupants)|math/(solids|plane))")
 
-# What tells a traversal from the rest of flat/, which reads and checks assets.
-TRAVERSES = re.compile(r"\b(plane_distance|spheres_overlap|polygon_hits_sphere|local_space_sphere|Lanes)\b")
+# All of flat/ is under test but what reads and checks assets, so that a new file is too.
+FLAT_UNDER_TEST = re.compile(r"flat/(?!asset|package|storage|streaming|validate)")
+
+# These run only while a world loads, when no fault is on.
+LOADS = re.compile(
+    r"FlatRoom::(FlatRoom|guard_of|finish_loading)|FlatCellTree::(FlatCellTree|plane_facing)|LocalSpace::outer_plane"
+)
 
 
 @dataclass(frozen=True)
@@ -41,8 +46,8 @@ def sources() -> dict[str, str]:
     return {name: (ROOT / name).read_text(encoding="utf-8") for name in names if not re.search("/(tests|bake)/", name)}
 
 
-def is_under_test(file: str, text: str) -> bool:
-    return bool(CORE_UNDER_TEST.match(file) or (file.startswith("flat/") and TRAVERSES.search(text)))
+def is_under_test(file: str) -> bool:
+    return bool(CORE_UNDER_TEST.match(file) or FLAT_UNDER_TEST.match(file))
 
 
 def real_mistakes(source: Source, function: Function, mistakes: list[dict[str, str]]) -> Iterator[Fault]:
@@ -67,9 +72,9 @@ def find_mutants(files: dict[str, str]) -> list[Mutant]:
     seen: Counter[str] = Counter()
     for file, text in files.items():
         source = Source(text)
-        kinds = KINDS if is_under_test(file, text) else ()
+        kinds = KINDS if is_under_test(file) else ()
         for function in source.functions():
-            is_loading = file.startswith("flat/") and function.is_constructor  # No fault is on while a world loads.
+            is_loading = LOADS.fullmatch(function.name)
             mechanical = [] if is_loading else [fault for kind in kinds for fault in kind(source, function)]
             for fault in (*mechanical, *real_mistakes(source, function, mistakes)):
                 key = f"{function.name} | {fault.kind} | {fault.text}"

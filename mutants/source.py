@@ -1,6 +1,7 @@
 """Just enough reading of this project's C++ to find the statements and operators in its functions.
 
 It relies on clang-format: a binary operator has white space on both sides, and a template's angle bracket does not.
+A function template's name and its arguments are one token, where it is called.
 """
 
 import re
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 TOKEN = re.compile(
     r"""(?P<skip>//[^\n]*|/\*.*?\*/|^\#[^\n]*|\s+)
       | "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])'
-      | \d(?:[eEpP][-+]|[\w.'])* | \w+
+      | \d(?:[eEpP][-+]|[\w.'])* | \w+<[\w,:*\ ]+>(?=\() | \w+
       | <=> | <<=? | >>=? | -> | :: | \+\+ | -- | && | \|\| | [-+*/%&|^<>=!]= | .""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
