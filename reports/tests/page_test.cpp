@@ -75,7 +75,8 @@ TEST_CASE("the page explains every artifact, and merging writes it too") {
 
 TEST_CASE("users' text stays text, and cannot swell the page") {
   const std::string nasty = "\"><x-nasty>&amp;\xFF\x1B";
-  SweepResult result = swept("fault:negative-child-first", "transition", 100);
+  SweepResult result = swept("fault:negative-child-first", "transition", 600);
+  REQUIRE_FALSE(result.artifacts.empty());
   Summary& summary = result.summary;
   result.artifacts.erase(result.artifacts.begin() + 1, result.artifacts.end());
   Artifact& artifact = result.artifacts.at(0);
