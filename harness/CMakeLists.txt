@@ -1,5 +1,6 @@
 samestep_layer(harness PUBLIC samestep::world samestep::oracle samestep::flat samestep::bake PRIVATE deps::xxhash
                TESTS_USE samestep::counting)
+samestep_embed(samestep_harness ${CMAKE_CURRENT_SOURCE_DIR}/generate/rarities.json rarities.inc)
 set_source_files_properties(sweep/sweep.cpp PROPERTIES COMPILE_DEFINITIONS SAMESTEP_VERSION="${PROJECT_VERSION}")
 # mutants/ links other copies in place of these two, so each must be an object of its own.
 set_source_files_properties(ops/arithmetic.cpp ops/obstacles.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -39,7 +39,6 @@ class Suspect:
     key: str
     place: str = ""
     excuse: str | None = None  #: Why no input can tell it apart.
-    needs: str | None = None  #: If it is known to be missed, what it would take to catch it.
     reached_by: set[str] = field(default_factory=set)
     cases: int = 0  #: Of the ops that reach it.
     caught_by: str | None = None
@@ -91,23 +90,19 @@ def round_up(program: Path) -> list[Suspect]:
     """The planted faults, then the built-in ones and the rules."""
     listed = tomllib.loads((plant.ROOT / "mutants/survivors.toml").read_text(encoding="utf-8"))
     reasons = {key: entry["reason"] for entry in listed["equivalent"] for key in entry["mutants"]}
-    gaps = {key: entry["needs"] for entry in listed["missed"] for key in entry["mutants"]}
     suspects = [
         Suspect(str(mutant.number), mutant.fault.kind, mutant.key, f"{mutant.file}:{mutant.line}")
         for mutant in plant.find_mutants(plant.sources())
     ]
     built_in = subprocess.run([program], capture_output=True, text=True, check=True).stdout.split()
     suspects += [Suspect(name, "bad bake" if name.startswith("fault:") else "rule", name) for name in built_in]
-    for name, why in (reasons | gaps).items():
+    for name, why in reasons.items():
         named = [each for each in suspects if each.key == name or (name[-1] == "*" and each.key.startswith(name[:-1]))]
         if not named:
-            print(f"mutants/survivors.toml lists a mutant that no longer exists: {name}", file=sys.stderr)
+            sys.exit(f"mutants/survivors.toml lists a mutant that no longer exists: {name}")
         for suspect in named:
-            if name in reasons:
-                suspect.excuse = why
-                suspect.name += "~"
-            else:
-                suspect.needs = why
+            suspect.excuse = why
+            suspect.name += "~"
     return suspects
 
 
@@ -149,7 +144,7 @@ def main() -> None:
         suspects = [
             each
             for each in suspects
-            if not (each.excuse or each.needs) and zlib.crc32(each.key.encode()) % SAMPLE_ONE_IN == 0
+            if not each.excuse and zlib.crc32(each.key.encode()) % SAMPLE_ONE_IN == 0
         ]
     if not suspects:
         sys.exit("there is no such fault")
@@ -161,10 +156,7 @@ def main() -> None:
     print_each(suspects)
     print_summary(suspects)
     survivors = [each for each in suspects if not each.caught_by and not each.excuse]
-    problems = [
-        f"survived: {each.key}\n  {each.needs or 'It is new: improve a generator, or give a reason.'}"
-        for each in survivors
-    ]
+    problems = [f"survived, so improve a generator or give a reason: {each.key}" for each in survivors]
     problems += [
         f"was caught, so its reason is wrong: {each.key}" for each in suspects if each.caught_by and each.excuse
     ]

@@ -18,9 +18,10 @@ Outcome cliff_slide(Transition& t) {
     const std::optional<Vec> across = try_normalize({0 - brink.y, brink.x, 0});
     if (!across) return Outcome::ok;
     const float crossed = dot(*across, t.path.step_of(kFoot));
+    const bool is_against = crossed <= 0;
     // Quirk: the first of these offsets has the wrong sign.
-    t.path.add_offset_to_check_pos(*across * (crossed <= 0 ? crossed : -crossed));
-    t.set_collision_normal(crossed <= 0 ? *across : -*across);
+    t.path.add_offset_to_check_pos(*across * (is_against ? crossed : -crossed));
+    t.set_collision_normal(is_against ? *across : -*across);
     return Outcome::adjusted;
   });
 }

@@ -5,6 +5,7 @@
 
 #include "harness/candidates/built_in.hpp"
 #include "harness/generate/boundary.hpp"
+#include "harness/generate/rarities.hpp"
 #include "harness/generate/recipe.hpp"
 #include "platform/error.hpp"
 #include "world/format.hpp"
@@ -16,6 +17,7 @@ using namespace generate;
 
 constexpr Budget kByType{Need::nothing, {256, 2}, 4};
 constexpr std::size_t kWildOdds = 128;
+constexpr std::size_t kBlocksPerRarity = 4;
 constexpr int kTriesToDraw = 8;
 
 /// In a large world so many blocks in a row share a landblock, since loading one takes longer than a block does.
@@ -77,7 +79,8 @@ struct Generator::State {
   State(const OpenWorld& world, const std::vector<LandblockId>& landblocks)
       : engine(world.graph(), {}),
         other_engine(world.graph(), other_rules()),
-        survey(world.shared_source(), engine.scene(), landblocks) {}
+        survey(world.shared_source(), engine.scene(), landblocks),
+        takes_rarities(landblocks.empty() && survey.is_small()) {}
 
   /// Draws until the graph does not refuse the case. Gives the reach of its leftovers, if it can be varied.
   int add_drawn(Context& context, const Op& op, const Recipe* recipe, Values& inputs, std::size_t index) {
@@ -95,6 +98,18 @@ struct Generator::State {
       return recipe != nullptr && recipe->vary != nullptr ? probe.leftovers().reach() : 0;
     }
     return 0;
+  }
+
+  /// Begins some blocks with a rarity, as a seed, if the world has its models. Gives the index after it.
+  std::size_t add_rarity(Rng& rng, const Op& op, Values& inputs) {
+    const std::span<const Value> choices = rarities_of(op);
+    if (!takes_rarities || choices.empty() || inputs.size() == 0 || !rng.one_in(kBlocksPerRarity)) return 0;
+    op.input->assign(inputs[0], rng.pick(choices).get());
+    const std::optional<Signature> signature = probe.run(inputs[0]);
+    if (!signature) return 0;
+    latest = {0, *signature};
+    seeds.push_back(latest);
+    return 1;
   }
 
   /// Varies the case before `index`, and goes on from each variation whose leftovers reach no less far. It adds those
@@ -136,6 +151,7 @@ struct Generator::State {
   Engine engine;
   Engine other_engine;
   Survey survey;
+  bool takes_rarities;  ///< Not where they would stray from the given landblocks, or have one loaded for them alone.
   Probe probe;
   Tweaker tweaker;
   Crowd crowd;
@@ -172,7 +188,7 @@ void Generator::make_block(const Op& op, std::uint64_t seed, std::uint64_t block
   state.probe.start(op, is_other ? state.other_engine : state.engine);
   state.seeds.clear();
 
-  for (std::size_t made = 0; made < inputs.size();) {
+  for (std::size_t made = state.add_rarity(context.rng, op, inputs); made < inputs.size();) {
     if (budget.boundary_odds > 0 && !state.seeds.empty() && context.rng.one_in(budget.boundary_odds)) {
       const State::Seed from = context.rng.one_in(2) ? state.latest : context.rng.pick(state.seeds);
       made = state.add_boundaries(context.rng, *op.input, inputs, made, from);

@@ -8,6 +8,7 @@
 #include "harness/candidates/built_in.hpp"
 #include "harness/generate/numbers.hpp"
 #include "harness/generate/probe.hpp"
+#include "harness/generate/rarities.hpp"
 #include "harness/ops/bodies.hpp"
 #include "harness/ops/trees.hpp"
 #include "harness/schema/diff.hpp"
@@ -160,6 +161,26 @@ TEST_CASE("a move with leftovers is followed by variations in which they reach f
     }
   }
   CHECK(rises >= 3);
+}
+
+TEST_CASE("every rarity begins some block on the town, unless landblocks are given") {
+  Generator everywhere(town(), {});
+  Generator confined(town(), {LandblockId{0xA9B4}});
+  std::size_t count = 0;
+  for (const Op& op : all_ops()) {
+    for (const Value& rarity : generate::rarities_of(op)) {
+      const auto is_offered = [&](Generator& generator) {
+        std::uint64_t block = 0;
+        while (block < 200 && !same_bits(*op.input, block_of(generator, op, block, 1)[0], rarity.get())) ++block;
+        return block < 200;
+      };
+      ++count;
+      CAPTURE(count);
+      CHECK(is_offered(everywhere));
+      CHECK_FALSE(is_offered(confined));
+    }
+  }
+  CHECK(count > 0);
 }
 
 TEST_CASE("bisection gives pairs that differ in one last bit and in their outcome") {
