@@ -89,7 +89,7 @@ def hunt(program: Path, sweep: Sweep, ops: str, living: dict[str, Suspect]) -> N
 def round_up(program: Path) -> list[Suspect]:
     """The planted faults, then the built-in ones and the rules."""
     listed = tomllib.loads((plant.ROOT / "mutants/survivors.toml").read_text(encoding="utf-8"))
-    reasons = {key: entry["reason"] for entry in listed["equivalent"] for key in entry["mutants"]}
+    reasons = {key: entry["reason"] for entry in listed["equivalent"] + listed["refusal"] for key in entry["mutants"]}
     suspects = [
         Suspect(str(mutant.number), mutant.fault.kind, mutant.key, f"{mutant.file}:{mutant.line}")
         for mutant in plant.find_mutants(plant.sources())
@@ -141,11 +141,7 @@ def main() -> None:
 
     suspects = [each for each in round_up(options.program) if options.only in f"{each.key}  {each.place}"]
     if options.sample:
-        suspects = [
-            each
-            for each in suspects
-            if not each.excuse and zlib.crc32(each.key.encode()) % SAMPLE_ONE_IN == 0
-        ]
+        suspects = [each for each in suspects if not each.excuse and zlib.crc32(each.key.encode()) % SAMPLE_ONE_IN == 0]
     if not suspects:
         sys.exit("there is no such fault")
     for sweep in SWEEPS:

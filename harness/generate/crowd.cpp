@@ -135,10 +135,12 @@ void vary_move(Context& context, TransitionIn& move) {
       return;
     }
     case 4: return unsettle(rng, move);
-    case 5:
+    case 5: {
       if (move.spheres.empty()) return;
-      move.spheres[rng.below(move.spheres.size())].radius *= rng.uniform(0.8F, 1.25F);
+      const float factor = rng.uniform(0.8F, 1.25F);
+      move.spheres[rng.below(move.spheres.size())].radius *= factor;
       return;
+    }
     case 6: {
       ObjectSpec& object = move.objects[rng.below(move.objects.size())];
       object =

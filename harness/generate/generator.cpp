@@ -40,8 +40,8 @@ int patience_for(int reach) { return 32 + (8 * reach); }
 const Recipe* recipe_of(const Op& op) {
   static const std::vector<Recipe> kRecipes = [] {
     std::vector<Recipe> all;
-    for (const auto table :
-         {polygon_recipes, tree_recipes, state_recipes, cell_recipes, move_recipes, movement_recipes}) {
+    for (const auto table : {polygon_recipes, tree_recipes, obstacle_recipes, dispatcher_recipes, cell_recipes,
+                             move_recipes, movement_recipes}) {
       for (Recipe& recipe : table()) all.push_back(std::move(recipe));
     }
     return all;

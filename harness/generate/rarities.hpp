@@ -1,5 +1,6 @@
-/// Cases that reach a branch or a tie which drawing and steering do not find in millions of tries. They are kept in
-/// rarities.json, are built from the town's models, and are listed in docs/power.md.
+/// Cases that reach a branch or a tie which drawing and steering find seldom or never. They are kept in rarities.json,
+/// and are built from the town's models. `rules` there only tells a reader, and `replay`, what the branch lies behind:
+/// a sweep runs them under its own. `make mutants` fails if one no longer does its job.
 #pragma once
 
 #include <span>

@@ -42,7 +42,8 @@ template <class In>
 
 [[nodiscard]] std::vector<Recipe> polygon_recipes();
 [[nodiscard]] std::vector<Recipe> tree_recipes();
-[[nodiscard]] std::vector<Recipe> state_recipes();
+[[nodiscard]] std::vector<Recipe> obstacle_recipes();
+[[nodiscard]] std::vector<Recipe> dispatcher_recipes();
 [[nodiscard]] std::vector<Recipe> cell_recipes();
 [[nodiscard]] std::vector<Recipe> move_recipes();
 [[nodiscard]] std::vector<Recipe> movement_recipes();

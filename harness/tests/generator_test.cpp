@@ -108,19 +108,21 @@ TEST_CASE("the town's cases reach every outcome") {
 
 TEST_CASE("the dispatcher is sent down every path, also from the middle of a move") {
   Generator generator(town(), {});
-  const Values inputs = block_of(generator, op_named("find_collisions"), 0);
   std::set<int> paths;
   std::set<InsertType> insert_types;
   std::size_t live = 0;
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const auto& in = as<FindCollisionsIn>(inputs[i]);
-    paths.insert(dispatcher_path(in.mover, in.path));
-    insert_types.insert(in.path.insert_type);
-    live += in.path.check_cell ? 1 : 0;
+  for (std::uint64_t block = 0; block < 8; ++block) {  // Each has one landblock, and some have no tree to meet.
+    const Values inputs = block_of(generator, op_named("find_collisions"), block);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      const auto& in = as<FindCollisionsIn>(inputs[i]);
+      paths.insert(dispatcher_path(in.mover, in.path));
+      insert_types.insert(in.path.insert_type);
+      live += in.path.check_cell ? 1 : 0;
+    }
   }
   CHECK(paths.size() == 6);
   CHECK(insert_types.size() == 3);
-  CHECK(live > 0);
+  CHECK(live > 8);
 }
 
 TEST_CASE("many moves start from what earlier ones left") {
