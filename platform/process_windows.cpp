@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <cwchar>
 #include <mutex>
 
 #include "platform/clock.hpp"
@@ -62,6 +63,30 @@ std::string in_argument_quotes(const std::string& word) {
   return text.append(backslashes, '\\') + '"';
 }
 
+/// By its whole path, or one in the current folder would be run.
+std::filesystem::path system_shell() {
+  std::wstring folder(MAX_PATH, L'\0');
+  folder.resize(GetSystemDirectoryW(folder.data(), MAX_PATH));
+  return std::filesystem::path(folder) / "cmd.exe";
+}
+
+/// This process's variables, each ended by a null, with `folder` at the end of PATH.
+std::wstring environment_with(const std::filesystem::path& folder) {
+  constexpr std::wstring_view kPath = L"PATH=";
+  const std::unique_ptr<wchar_t, decltype(&FreeEnvironmentStringsW)> own(GetEnvironmentStringsW(),
+                                                                         FreeEnvironmentStringsW);
+  std::wstring block;
+  std::wstring path(kPath);
+  for (const wchar_t* entry = own.get(); entry != nullptr && *entry != 0; entry += std::wcslen(entry) + 1) {
+    if (_wcsnicmp(entry, kPath.data(), kPath.size()) == 0) {
+      path = std::wstring(entry) + L';';
+    } else {
+      block.append(entry).push_back(0);
+    }
+  }
+  return block + path + folder.wstring() + L'\0';
+}
+
 std::string_view read_ready(const Handle& from, std::vector<char>& buffer) {
   DWORD count = 0;
   if (!PeekNamedPipe(from.get(), nullptr, 0, nullptr, &count, nullptr) || count == 0) return {};
@@ -85,7 +110,8 @@ std::size_t write_ready(const Handle& to, std::string_view input) {
 }  // namespace
 
 struct Process::State {
-  void start(const std::string& command_line) {
+  /// Without an `environment` the child gets this process's.
+  void start(const std::string& command_line, wchar_t* environment = nullptr) {
     // Keeps another thread's child from inheriting these pipes.
     static std::mutex mutex;
     const std::scoped_lock lock(mutex);
@@ -106,8 +132,8 @@ struct Process::State {
     std::wstring line = path_from_utf8(command_line).wstring();
     PROCESS_INFORMATION made{};
     // Suspended, so that it starts nothing before it is in the job.
-    if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP,
-                        nullptr, nullptr, &startup, &made)) {
+    constexpr DWORD kHow = CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | CREATE_UNICODE_ENVIRONMENT;
+    if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, kHow, environment, nullptr, &startup, &made)) {
       fail(command_line + ": cannot run");
     }
     child.reset(made.hProcess);
@@ -150,7 +176,8 @@ Process::Process(const std::filesystem::path& program, const std::vector<std::st
 
 Process Process::shell(const std::string& command, const std::filesystem::path& folder) {
   Process process(std::make_unique<State>());
-  process.state_->start("cmd.exe /D /S /C \"set \"PATH=%PATH%;" + to_utf8(folder) + "\" && " + command + "\"");
+  process.state_->start(in_argument_quotes(to_utf8(system_shell())) + " /D /S /C \"" + command + '"',
+                        environment_with(folder).data());
   return process;
 }
 
