@@ -225,8 +225,8 @@ Exit print_sweep(const SweepResult& result, const std::filesystem::path& folder,
   if (json) {
     print(reports::summary_json(result));
   } else {
-    if (summary.worlds_differ()) {
-      print_line("The candidate's world differs from the reference's. Mend that first: it spoils the other ops too.\n");
+    if (const std::string_view advice = reports::what_to_mend_first(summary); !advice.empty()) {
+      print_line(formatted("{}\n", advice));
     }
     print_findings(result, folder, true);
     print_ops(summary);

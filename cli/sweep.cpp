@@ -75,7 +75,9 @@ class SweepCommand : public Command {
         throw Error(name +
                     ": the next report would replace these artifacts: copy them elsewhere, or choose another --out");
       }
-      for (Cause& cause : read_known_causes(path_from_utf8(name))) options_.known.push_back(std::move(cause));
+      const std::vector<Cause> causes = read_known_causes(path_from_utf8(name));
+      if (causes.empty()) note(name + " holds no artifact, so it accepts no group");
+      options_.known.insert(options_.known.end(), causes.begin(), causes.end());
     }
   }
 

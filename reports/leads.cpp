@@ -17,6 +17,16 @@ Counts shared_likenesses(const std::vector<Artifact>& artifacts) {
   return counts;
 }
 
+std::string_view what_to_mend_first(const Summary& summary) {
+  if (summary.worlds_differ()) {
+    return "The candidate's world differs from the reference's. Mend that first: it spoils the other ops too.";
+  }
+  std::map<Nature, std::uint64_t> fresh;
+  for (const auto& [cause, group] : summary.groups) fresh[cause.nature] += group.known ? 0 : group.count;
+  if (fresh[Nature::decision] == 0 || fresh[Nature::rounding] < 3 * fresh[Nature::decision]) return {};
+  return "Most mismatches are rounding only. Mend those first: cases aim at boundaries, where rounding tips decisions.";
+}
+
 Counts rules_behind(const Summary& summary) {
   Counts counts;
   for (const auto& [cause, group] : summary.groups) {

@@ -11,6 +11,9 @@ using Counts = std::map<std::string, std::uint64_t>;
 /// One case can resemble a fault by chance, but many do not.
 [[nodiscard]] Counts shared_likenesses(const std::vector<Artifact>& artifacts);
 
+/// A sentence on where to begin, if the mismatches suggest one. Otherwise empty.
+[[nodiscard]] std::string_view what_to_mend_first(const Summary& summary);
+
 /// For each rule that is behind mismatches, how many.
 [[nodiscard]] Counts rules_behind(const Summary& summary);
 

@@ -108,6 +108,7 @@ bool is_artifact(Json root) {
 
 Artifact read_artifact(Json root, const std::string& place) {
   check_version(root);
+  check_case_keys(root, kKeys);
   const Op& op = op_of(root);
   const OpenWorld world =
       open_in_memory(op.reads == Reads::nothing ? world::World{} : world::read_world(root["world"]), place);

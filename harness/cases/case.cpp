@@ -24,15 +24,16 @@ decltype(auto) at_place_of(Json json, const Action& action) {
   }
 }
 
-void check_keys(Json json, std::span<const std::string_view> other_keys) {
+}  // namespace
+
+void check_case_keys(Json json, std::span<const std::string_view> other_keys) {
   for (const Json member : json.members()) {
-    if (std::find(kCaseKeys.begin(), kCaseKeys.end(), member.key()) != kCaseKeys.end()) continue;
-    if (std::find(other_keys.begin(), other_keys.end(), member.key()) != other_keys.end()) continue;
-    json.fail(formatted("unknown key {}{}", in_quotes(member.key()), did_you_mean(member.key(), kCaseKeys)));
+    if (std::ranges::count(kCaseKeys, member.key()) + std::ranges::count(other_keys, member.key()) > 0) continue;
+    std::vector<std::string_view> keys(kCaseKeys.begin(), kCaseKeys.end());
+    keys.insert(keys.end(), other_keys.begin(), other_keys.end());
+    json.fail(formatted("unknown key {}{}", in_quotes(member.key()), did_you_mean(member.key(), keys)));
   }
 }
-
-}  // namespace
 
 bool has_tag(std::string_view tags, std::string_view tag) {
   for (std::size_t start = 0; start < tags.size();) {
@@ -61,7 +62,7 @@ CaseCodec& CaseCodec::operator=(CaseCodec&&) noexcept = default;
 CaseCodec::~CaseCodec() = default;
 
 Case CaseCodec::read(Json json, std::span<const std::string_view> other_keys) {
-  check_keys(json, other_keys);
+  check_case_keys(json, other_keys);
   Case result(op_of(json));
   result.id = id_of(json);
   if (const auto tags = json.find("tags")) result.tags = tags->string();

@@ -30,6 +30,9 @@ struct Case {
   std::optional<std::string> refused;  ///< Recorded in place of an output: why the input has no answer.
 };
 
+/// Throws for a key that is neither a case's nor among `other_keys`, with the nearest match.
+void check_case_keys(Json json, std::span<const std::string_view> other_keys);
+
 /// Whether `tag` is one of the words of `tags`.
 [[nodiscard]] bool has_tag(std::string_view tags, std::string_view tag);
 

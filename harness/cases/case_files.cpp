@@ -60,7 +60,7 @@ void visit_cases(const CaseFile& file, const std::function<bool(const CaseText&)
     is_empty = false;
     return (may_be_other_json && !looks_like_case(record.json)) || visit({record.json, record.place, record.bytes});
   });
-  if (is_empty && file.was_named) throw Error(to_utf8(file.path) + ": it holds no case");
+  if (is_empty) throw Error(to_utf8(file.path) + ": it holds no case");
 }
 
 }  // namespace samestep

@@ -176,7 +176,7 @@ Cause apparent_cause(const Comparison& comparison, const AnsweredCase& mismatch)
 std::string describe(const Cause& cause) {
   if (cause.nature == Nature::failure || cause.nature == Nature::missing) return "the " + cause.field;
   std::string text = (cause.nature == Nature::rounding ? "rounding only in " : "another decision in ") + cause.field;
-  if (!cause.step.empty()) text += formatted(", from {} on", cause.step);
+  if (!cause.step.empty()) text += formatted(", starting in {}", cause.step);
   if (!cause.rule.empty()) text += formatted("; rule: {}", cause.rule);
   return text;
 }

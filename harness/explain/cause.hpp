@@ -98,7 +98,7 @@ struct Cause {
 /// As much of a mismatch's cause as its two replies show: all but the step and the rule.
 [[nodiscard]] Cause apparent_cause(const Comparison& comparison, const AnsweredCase& mismatch);
 
-/// "another decision in path.walk_interp, from find_walkable on". It leaves out the op.
+/// "another decision in path.walk_interp, starting in find_walkable". It leaves out the op.
 [[nodiscard]] std::string describe(const Cause& cause);
 
 /// Whether the op only reads out what loading a world gave, so that a mismatch means that the two worlds differ.

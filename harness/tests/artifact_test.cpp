@@ -326,7 +326,8 @@ TEST_CASE("a damaged artifact is refused with its place") {
     return fails_with(words, [&] { static_cast<void>(replay({folder.write("bad.json", text)})); });
   };
   CHECK(refuses("has version 2", replaced(good, "\"version\": 1", "\"version\": 2")));
-  CHECK(refuses("unknown key \"candidate_ou\"", replaced(good, "candidate_out", "candidate_ou")));
+  CHECK(refuses(R"("candidate_ou"; did you mean "candidate_out")", replaced(good, "candidate_out", "candidate_ou")));
+  CHECK(refuses(R"("wrold"; did you mean "world")", replaced(good, R"("world":)", R"("wrold":)")));
   CHECK(refuses("group.nature", replaced(good, "\"decision\"", "\"grave\"")));
   CHECK(refuses("unknown fault", replaced(good, "fault:reverse-leaf-order", "fault:none")));
   CHECK(refuses("bad.json", good.substr(0, good.size() / 2)));

@@ -143,3 +143,10 @@ def test_a_slip_is_named_with_its_line(tmp_path, text, message):
 )
 def test_a_mistyped_command_gets_the_nearest_match(tmp_path, command, message):
     assert message in refusal(*command.split(), cwd=tmp_path)
+
+
+@pytest.mark.parametrize("name", ["emptied.json", "emptied.jsonl"])
+def test_an_emptied_file_in_a_folder_of_cases_is_not_passed_over(tmp_path, name):
+    (tmp_path / "good.json").write_text(CASE)
+    (tmp_path / name).touch()
+    assert f"{name}: it holds no case" in refusal("verify", tmp_path)

@@ -95,10 +95,8 @@ Html run_facts(const Summary& summary) {
 
 Html notes_of(const SweepResult& result) {
   Html notes;
-  if (result.summary.worlds_differ()) {
-    notes +=
-        element("p.note alarm",
-                "The candidate's world differs from the reference's. Mend that first: it spoils the other ops too.");
+  if (const std::string advice{what_to_mend_first(result.summary)}; !advice.empty()) {
+    notes += element("p.note alarm", advice);
   }
   for (const std::string& sentence : result.summary.world_notes) notes += element("p.note", sentence);
   const auto has = [&](bool world::Provenance::* flag) {

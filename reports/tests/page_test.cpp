@@ -124,6 +124,12 @@ TEST_CASE("long text is cut between characters") {
   CHECK(has(Html(accents, 40).markup(), "[160 bytes left out]"));
 }
 
+TEST_CASE("the page points to rounding only where that is most of what differs") {
+  constexpr std::string_view kAdvice = "Most mismatches are rounding only";
+  CHECK(has(page_html(swept("fault:renormalize-planes", "trees", 20'000), "report"), kAdvice));
+  CHECK_FALSE(has(page_html(swept("fault:swap-children", "trees", 2000), "report"), kAdvice));
+}
+
 TEST_CASE("the page says when trees were built, and when geometry may be the game's") {
   SweepResult result = swept("fault:swap-children", "hits_solid", 100);
   CHECK_FALSE(has(page_html(result, "report"), "redistribute"));
