@@ -11,6 +11,9 @@
 namespace samestep::cli {
 namespace {
 
+constexpr std::uint64_t kDefaultCases = 100'000;
+constexpr std::uint64_t kDefaultSeed = 1;
+
 std::vector<std::string> cells_of(const BenchRow& row) {
   std::vector<std::string> cells{row.mover.empty() ? std::string(row.op->name) : "  " + std::string(row.mover),
                                  with_commas(row.cases)};
@@ -108,6 +111,9 @@ class Bench : public Command {
       if (files_.empty()) std::erase_if(ops, [](const Op* op) { return op->reads != Reads::storage; });
     }
     if (files_.empty()) return generated_workloads(world, ops, common_.landblocks, seed_, cases_);
+    if (cases_ != kDefaultCases || seed_ != kDefaultSeed || !common_.landblocks.empty()) {
+      note("--cases, --seed and --landblocks choose generated cases, and do not narrow those of a file");
+    }
     std::vector<std::filesystem::path> paths;
     paths.reserve(files_.size());
     for (const std::string& file : files_) paths.push_back(path_from_utf8(file));
@@ -116,8 +122,8 @@ class Bench : public Command {
 
   Common common_;
   std::vector<std::string> files_;
-  std::uint64_t cases_ = 100'000;
-  std::uint64_t seed_ = 1;
+  std::uint64_t cases_ = kDefaultCases;
+  std::uint64_t seed_ = kDefaultSeed;
   std::uint64_t repeat_ = 0;
 };
 

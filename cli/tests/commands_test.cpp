@@ -36,6 +36,18 @@ TEST_CASE("counts and times are read as people write them") {
   }
 }
 
+TEST_CASE("a benchmark of files says which options do not apply to them") {
+  const testing::ScratchFolder folder;
+  const std::string file =
+      to_utf8(folder.write("dot.json", R"({"op":"dot","in":{"a":[1,0,0],"b":[2,0,0]},"out":{"result":2}})"));
+  CHECK(run_samestep({"bench", file}).errors.empty());
+  for (const std::string option : {"--cases", "--seed", "--landblocks"}) {
+    const Run run = run_samestep({"bench", file, option, "1010"});
+    CHECK(run.ended_with(0));
+    CHECK(run.errors.find("choose generated cases") != std::string::npos);
+  }
+}
+
 TEST_CASE("no command writes over a world, and ignoring every field is no success") {
   const testing::ScratchFolder folder;
   const std::string world = to_utf8(folder / "world.json");
