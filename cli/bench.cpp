@@ -39,8 +39,8 @@ void print_benchmark(const Benchmark& benchmark) {
   for (const BenchRow& row : benchmark.rows) table.add(cells_of(row));
   table.print();
 
-  print_line("\nFor each case: the median of " + counted(benchmark.rounds, "round") +
-             ", and their whole range over it.");
+  print_line("\nTimes are for one case: the median of " + counted(benchmark.rounds, "round") +
+             ". Spread is (slowest - fastest) / median.");
   for (const Contender& contender : benchmark.contenders) {
     print_line(formatted("{} starts in {:.0f} ms{}", contender.name, contender.start_seconds * 1000,
                          contender.bytes ? " and holds " + counted(*contender.bytes, "byte") : ""));
@@ -74,13 +74,16 @@ class Bench : public Command {
   Exit run() override {
     constexpr std::uint64_t kRounds = 9;
     std::vector contenders{common_.open_candidate()};
-    if (repeat_ == 0) {
-      auto reference = common_.open_reference();
-      if (reference->name() != contenders.front()->name()) contenders.insert(contenders.begin(), std::move(reference));
+    auto reference = common_.open_reference();
+    if (repeat_ == 0 && reference->name() != contenders.front()->name()) {
+      contenders.insert(contenders.begin(), std::move(reference));
     }
     const std::vector<Workload> workloads = make_workloads();
-    if (workloads.empty())
-      throw Error("there is no case to time; those with a world or rules of their own are left out");
+    if (workloads.empty()) {
+      throw Error(
+          "there is no case of the chosen ops to time; traces, and cases with a world or rules of their own, are left "
+          "out");
+    }
     warn_of_strangers(workloads);
 
     Progress progress;

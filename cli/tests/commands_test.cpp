@@ -48,6 +48,15 @@ TEST_CASE("a benchmark of files says which options do not apply to them") {
   }
 }
 
+TEST_CASE("a benchmark that would time nothing is refused") {
+  const std::string fixtures = to_utf8(project_file("fixtures/vectors/trees.jsonl"));
+  const std::string only_negates = "pipe:\"" PATH_OF_BAD_PIPE "\"";
+  CHECK(run_samestep({"bench", fixtures, "--ops", "dot"}).was_refused("no case of the chosen ops"));
+  CHECK(run_samestep({"bench", "--ops", "dot", "--cases", "10", "--candidate", only_negates})
+            .was_refused("answers none of the chosen ops"));
+  CHECK(run_samestep({"bench", "--repeat", "1", "--reference", "grpah"}).was_refused("graph"));
+}
+
 TEST_CASE("no command writes over a world, and ignoring every field is no success") {
   const testing::ScratchFolder folder;
   const std::string world = to_utf8(folder / "world.json");

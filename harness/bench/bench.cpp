@@ -41,6 +41,9 @@ void run_workload(const Lane& lane, const Workload& workload, Answers& answers) 
 /// Starts the implementation and shows it every case once, so that it has loaded all that it needs.
 Contender warm_up(Lane& lane, const OpenWorld& world, const std::vector<Workload>& workloads) {
   Contender contender{lane.implementation->name()};
+  if (std::ranges::none_of(workloads, [&](const Workload& each) { return lane.implementation->answers(*each.op); })) {
+    throw Error(contender.name + " cannot be timed: it answers none of the chosen ops");
+  }
   std::optional<AllocationMeter> meter;
   if (lane.implementation->built_in() && AllocationMeter::works()) meter.emplace();
   const double start = steady_seconds();
