@@ -31,7 +31,7 @@ void Transition::set_walkable(const Sphere& foot, const Polygon& polygon, TreeId
 }
 
 bool find_valid_position(Transition& t) {
-  t.kernels->place_curr_centers(t);
+  t.kernels->place_curr_centers(t);  // First: within a whole move, kernels take the mover's spheres as unchanged.
   t.whole_move = t.tracer == nullptr;
   const bool found = traced(t, {Step::find_valid_position}, [&] {
     return t.path.insert_type == InsertType::transition ? find_transitional_position(t) : find_placement_position(t);

@@ -14,7 +14,7 @@ struct Arms {
 };
 
 /// Remembers a mover's arms. Every conversion of its spheres starts by turning them, but its orientation changes at
-/// most once in a step. The key is the bits of all the inputs, so an answer can never be stale.
+/// most once in a step. The key is the bits of the orientation, and of the spheres as `use` last saw them.
 class ArmMemory {
  public:
   ArmMemory() {
